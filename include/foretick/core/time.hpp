@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <cstdint>
+
+namespace ft {
+
+using Duration = std::chrono::nanoseconds;
+
+/// A moment on a steady clock. Only differences matter, so virtual time may start anywhere.
+using Time = std::chrono::time_point<std::chrono::steady_clock, Duration>;
+
+[[nodiscard]] constexpr double to_seconds(Duration duration) {
+    return std::chrono::duration<double>(duration).count();
+}
+
+[[nodiscard]] constexpr Duration from_seconds(double seconds) {
+    return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
+}
+
+/// One step of the timeline that a server and its clients share. It never wraps around.
+struct Tick {
+    std::int64_t number = 0;
+
+    friend constexpr auto operator<=>(Tick, Tick) = default;
+    friend constexpr Tick operator+(Tick tick, std::int64_t steps) { return {tick.number + steps}; }
+    friend constexpr Tick operator-(Tick tick, std::int64_t steps) { return {tick.number - steps}; }
+    friend constexpr std::int64_t operator-(Tick a, Tick b) { return a.number - b.number; }
+    constexpr Tick& operator++() { return *this = *this + 1; }
+};
+
+}  // namespace ft

@@ -1,0 +1,24 @@
+# One test program for each folder, named after it. The folders mirror src/.
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS entries)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT files)
+        continue()
+    endif()
+    add_executable(test-${folder} ${files})
+    foretick_own_target(test-${folder})
+    # Tests spend their time in the library, and compile twice as fast unoptimised.
+    if(NOT MSVC)
+        target_compile_options(test-${folder} PRIVATE -O0)
+    endif()
+    target_include_directories(test-${folder} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(test-${folder} PRIVATE
+        foretick::foretick GTest::gmock_main rapidcheck fmt::fmt PkgConfig::sodium)
+    gtest_discover_tests(test-${folder} DISCOVERY_MODE PRE_TEST
+        PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+endforeach()

@@ -22,3 +22,16 @@ foreach(folder IN LISTS entries)
     gtest_discover_tests(test-${folder} DISCOVERY_MODE PRE_TEST
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+
+# A game may have exceptions and RTTI off, so every public header must compile without them.
+if(NOT MSVC)
+    set(public ${PROJECT_SOURCE_DIR}/include)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${public} ${public}/*.hpp)
+    list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+    string(JOIN "" includes ${headers})
+    file(GENERATE OUTPUT public_headers.cpp CONTENT "${includes}")
+    add_library(public-headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
+    foretick_own_target(public-headers)
+    target_compile_options(public-headers PRIVATE -fno-exceptions -fno-rtti)
+    target_link_libraries(public-headers PRIVATE foretick::foretick)
+endif()

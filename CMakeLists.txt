@@ -24,7 +24,12 @@ target_include_directories(foretick PUBLIC include PRIVATE src)
 target_include_directories(foretick SYSTEM PRIVATE ${FORETICK_ASIO_INCLUDE})
 target_link_libraries(foretick
     PUBLIC glm::glm tl::expected
-    PRIVATE fmt::fmt PkgConfig::sodium Threads::Threads)
+    PRIVATE fmt::fmt PkgConfig::sodium Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32>)
+if(NOT MSVC)
+    # Asio needs both, even in a game that turns them off. No exception leaves this file.
+    set_source_files_properties(src/platform/udp.cpp
+        PROPERTIES COMPILE_OPTIONS "-fexceptions;-frtti")
+endif()
 
 if(FORETICK_BUILD_PROGRAMS)
     include(cmake/programs.cmake)

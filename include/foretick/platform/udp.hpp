@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "foretick/core/error.hpp"
+#include "foretick/transport/address.hpp"
+#include "foretick/transport/link.hpp"
+
+namespace ft {
+
+/// The addresses that `example.org:7777`, `127.0.0.1:7777` or `[::1]:7777` stands for: at least
+/// one, best first. Port 0 is an error. It blocks while the system looks a name up, but
+/// `localhost` is always 127.0.0.1 and then ::1, with no look-up.
+[[nodiscard]] Result<std::vector<Address>> resolve(std::string_view host_and_port);
+
+/// Opens a UDP socket. `:7777` binds every interface, for IPv6 and IPv4 alike, or for IPv4 alone on
+/// a machine without IPv6. With a host, it binds the first of that host's addresses that this
+/// machine has. Port 0 picks a free port, which `address()` reports.
+///
+/// - IPv4 peers have IPv4 addresses, also on a socket that serves both families. Link-local IPv6
+///   peers cannot be reached, because an `Address` names no interface.
+/// - A datagram over `max_datagram_size` arrives cut to one byte more than that.
+/// - Datagrams may wait for `flush` or the link's destruction. One that cannot be sent is lost, and
+///   takes no other with it.
+/// - It asks for 4 MiB of buffer each way. The system may grant less (`net.core.rmem_max`).
+/// - On Linux, a socket on every interface answers each of the last 4,096 peers from the address
+///   at which that peer reached it. Elsewhere the routing table chooses, so a server with several
+///   addresses should bind one.
+[[nodiscard]] Result<std::unique_ptr<Link>> open_udp(std::string_view local);
+
+}  // namespace ft

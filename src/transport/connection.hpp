@@ -1,42 +1,27 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "foretick/core/bits.hpp"
 #include "foretick/core/bytes.hpp"
 #include "foretick/core/error.hpp"
 #include "foretick/core/time.hpp"
 #include "foretick/transport/status.hpp"
+#include "transport/acks.hpp"
+#include "transport/channels.hpp"
+#include "transport/congestion.hpp"
+#include "transport/pacer.hpp"
+#include "transport/packet.hpp"
+#include "transport/round_trip.hpp"
 
 namespace ft {
 
-/// Counts the packets of one direction. Only its low bits travel.
-using Sequence = std::uint64_t;
-
-/// The most plaintext in one packet, and the most of it that the layer above may fill.
-inline constexpr std::size_t max_packet_size = 1200;
-inline constexpr std::size_t max_payload_size = 1100;
-
-enum class Channel : std::uint8_t { unreliable, reliable };
-
-struct Message {
-    Channel channel;
-    Bytes bytes;  ///< Valid until the next call on the connection.
-};
-
-/// A packet that arrived in order.
-struct Packet {
-    Sequence sequence;
-    Sequence settled;  ///< Its sender knew the fate of every packet before this one, and no other.
-    Bytes payload;     ///< Points into the bytes that were read.
-};
-
-/// Exact: `delivered` is true if and only if the peer's `read` returned that packet.
-struct Fate {
-    Sequence sequence;
-    bool delivered;
-};
+/// The most fates that wait for `next_fate`. A caller that leaves more unread loses the oldest.
+inline constexpr std::size_t max_unread_fates = 4 * max_unsettled_packets;
 
 /// Acks, channels and congestion control for one peer. Plaintext and time go in and come out.
 class Connection {
@@ -45,31 +30,72 @@ public:
 
     /// Refuses a message that is too large or finds the queue full. Later ones are unaffected.
     Result<> send_message(Channel channel, Bytes bytes);
+
+    /// Call it after reading until it gives nothing. When a channel's backlog is full of unread
+    /// messages, a further unreliable one is dropped and a reliable one makes `read` fail.
     std::optional<Message> next_message();
 
-    /// The payload bytes that congestion control allows now, over any number of packets.
+    /// The payload bytes that congestion control allows now, over any number of packets. Waiting
+    /// messages get up to half of the rate, and that is not included.
     std::size_t allowance(Time now);
 
-    /// Whether messages, resends or acks call for a packet even without a payload.
+    /// Whether messages, resends or acks call for a packet even without a payload. Writing packets
+    /// with no payload makes it false.
     bool wants_packet(Time now);
 
     /// Builds the next packet: acks, `payload`, and what messages fit. It does so past the
     /// allowance too. Empty if so many packets are unanswered that no sequence is free; the payload
-    /// then has no fate. Valid until the next call.
+    /// then has no fate. (With no payload it then gives a header that uses no sequence, by which
+    /// the connection recovers.) Valid until the next call.
     Bytes write(Bytes payload, Time now);
-    [[nodiscard]] Sequence next_sequence() const;
+    [[nodiscard]] Sequence next_sequence() const { return sent_.next(); }
 
     /// The `settled` of packets written now.
-    [[nodiscard]] Sequence settled() const;
+    [[nodiscard]] Sequence settled() const { return sent_.settled(); }
 
-    /// Nothing for a packet that is repeated or overtaken. An error means that the peer broke the
-    /// protocol.
+    /// Nothing for a packet that is repeated or overtaken, or for a header that uses no sequence.
+    /// An error means that the peer broke the protocol, and the connection must end.
     Result<std::optional<Packet>> read(Bytes packet, Time now);
 
     /// The fate of each packet that had a payload, once and in order.
     std::optional<Fate> next_fate();
 
-    [[nodiscard]] const ConnectionStats& stats() const;
+    [[nodiscard]] const ConnectionStats& stats() const { return stats_; }
+
+    /// The bytes that it holds, itself and its heap. What a burst of traffic needed is freed a few
+    /// seconds after it.
+    [[nodiscard]] std::size_t memory() const;
+
+private:
+    [[nodiscard]] bool probe_due(Time now) const;
+    [[nodiscard]] bool messages_due() const;
+    Header compose(std::size_t payload_size, Time now);
+    void note_sent(const Header& header, std::size_t size, std::size_t payload_size, Time now);
+    [[nodiscard]] Result<> validate(const Header& header, Bytes payload) const;
+    void apply(const Acks& acks, Time now);
+    void settle(Fate fate, const SentPacket& packet);
+    void trim_when_quiet(Time now);
+
+    SentPackets sent_;
+    ReceivedPackets received_;
+    Ring<Fate> fates_;
+    RoundTrip round_trip_;
+    Congestion congestion_;
+    Pacer pacer_;
+    ConnectionStats stats_;
+    Sequence awaited_ = 0;  // One past the newest packet with a payload or messages.
+    Time asked_at_;         // When a packet last called for acks.
+    Time trim_at_;
+    bool used_channels_ = false;  // Since the last look at `trim_at_`.
+    bool used_acks_ = false;
+
+    // Scratch space for the packet in hand.
+    BitWriter header_bits_;
+    std::vector<Gap> gaps_;
+    FragmentList fragments_;
+
+    Channels channels_;
+    std::array<std::uint8_t, max_packet_size> packet_{};
 };
 
 }  // namespace ft

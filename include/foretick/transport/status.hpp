@@ -10,19 +10,19 @@ namespace ft {
 
 /// Why a connection was refused or ended.
 enum class DisconnectReason : std::uint8_t {
-    left,             ///< The client chose to.
+    left,  ///< The client chose to.
     server_stopped,
     kicked,
     timed_out,
-    no_answer,        ///< No server answered the handshake.
+    no_answer,  ///< No server answered the handshake.
     server_full,
     wrong_password,
     wrong_server_key,
-    token_required,   ///< The server admits only clients with a token from its backend.
+    token_required,  ///< The server admits only clients with a token from its backend.
     bad_token,
     token_expired,
-    different_game,   ///< The two sides were built from different descriptions.
-    protocol_error,   ///< The peer sent something that no Foretick peer would.
+    different_game,  ///< The two sides were built from different descriptions.
+    protocol_error,  ///< The peer sent something that no Foretick peer would.
 };
 
 /// The enumerator's own name, such as `server_full`.
@@ -38,7 +38,7 @@ struct Disconnect {
 
 /// One connection, as one of its ends sees it. Bytes are plaintext, Foretick's headers included.
 struct ConnectionStats {
-    Duration round_trip{};  ///< Smoothed. It includes the peer's wait for its next packet.
+    Duration round_trip{};  ///< Smoothed, and zero until measured. It includes waits to be read.
     Duration jitter{};      ///< The mean deviation of the round trip.
     double loss = 0;        ///< The recent share of sent packets that were lost.
     double send_rate = 0;   ///< What congestion control allows, in bytes a second.

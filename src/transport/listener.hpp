@@ -2,10 +2,17 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
 
 #include "foretick/transport/link.hpp"
 #include "foretick/transport/security.hpp"
+#include "transport/address_hash.hpp"
 #include "transport/connection.hpp"
+#include "transport/handshake.hpp"
+#include "transport/line.hpp"
+#include "transport/rate_limit.hpp"
 
 namespace ft {
 
@@ -13,8 +20,10 @@ namespace ft {
 using PeerIndex = std::uint32_t;
 
 /// The server's end of the transport: one link, many connections.
-class Listener {
+class Listener final : private transport::Roster {
 public:
+    static constexpr int max_datagrams_per_receive = 8192;
+
     /// Handlers may call `send` and `disconnect`.
     class Events {
     public:
@@ -22,6 +31,10 @@ public:
         virtual void connected(PeerIndex index, const Peer& peer) = 0;
         virtual void received(PeerIndex index, const Packet& packet) = 0;
         virtual void disconnected(PeerIndex index, const Disconnect& why) = 0;
+
+        /// A client was turned away. So that a flood cannot fill a log, only a few a second are
+        /// reported; `DropStats::refused` counts them all. The address may be forged.
+        virtual void refused(const Address& /*from*/, const Disconnect& /*why*/) {}
     };
 
     static Result<std::unique_ptr<Listener>> create(std::unique_ptr<Link> link,
@@ -30,20 +43,52 @@ public:
 
     /// Reads a bounded number of datagrams, and runs handshakes and timeouts.
     void receive(Time now, Events& events);
-    [[nodiscard]] Connection& connection(PeerIndex index);
 
-    /// Sends one packet. False if the connection had no sequence free.
-    bool send(PeerIndex index, Bytes payload, Time now);
+    /// It stays readable after a disconnect, until the place is reused.
+    [[nodiscard]] Connection& connection(PeerIndex index) { return line(index).connection(); }
+
+    /// Sends one packet. False if the connection had no sequence free, or has ended.
+    bool send(PeerIndex index, Bytes payload, Time now) { return line(index).send(payload, now); }
 
     /// Sends the packets that connections still want and any keep-alives, and flushes the link.
     void flush(Time now);
 
-    /// Tells the peer why and frees its place, with no `disconnected` event.
+    /// Tells the peer why and frees its place, with no `disconnected` event. The link may hold the
+    /// goodbye until the next `receive` or `flush`.
     void disconnect(PeerIndex index, const Disconnect& why, Time now);
 
-    [[nodiscard]] Address address() const;
-    [[nodiscard]] Key public_key() const;
-    [[nodiscard]] const DropStats& drops() const;
+    [[nodiscard]] Address address() const { return port_.link->address(); }
+
+    /// What clients may pin. Zeros on a secure link.
+    [[nodiscard]] Key public_key() const { return gate_->public_key(); }
+    [[nodiscard]] const DropStats& drops() const { return drops_; }
+
+private:
+    Listener(std::unique_ptr<Link> link, const ListenOptions& options, Environment environment);
+
+    [[nodiscard]] std::optional<PeerIndex> place_for(const Address& address) const override;
+    [[nodiscard]] bool has_identity(std::uint64_t identity) const override;
+
+    [[nodiscard]] transport::Line& line(PeerIndex index) {
+        detail::require(index < lines_.size(), "no peer has ever had this index");
+        return *lines_[index];
+    }
+
+    void read(const Datagram& datagram, Time now, Events& events);
+    void read_handshake(const Datagram& datagram, Time now, Events& events);
+    void admit(transport::Route route, Time now, Events& events);
+    void report_if_ended(PeerIndex index, Events& events);
+
+    transport::Port port_;
+    std::uint32_t max_clients_;
+    Duration timeout_;
+    DropStats drops_;
+    transport::RateLimit refusal_reports_;
+
+    // An ended line is kept until its place is reused, since a handler may still be reading it.
+    std::vector<std::unique_ptr<transport::Line>> lines_;
+    std::unordered_map<Address, PeerIndex, transport::AddressHash> connected_;
+    std::unique_ptr<transport::Gate> gate_;
 };
 
 }  // namespace ft

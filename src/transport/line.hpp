@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+#include "transport/connection.hpp"
+#include "transport/handshake.hpp"
+
+namespace ft::transport {
+
+/// Keep-alives and the steps of a handshake are sent this often.
+inline constexpr Duration repeat_interval = std::chrono::milliseconds(100);
+
+/// Measures a peer's silence. One gap between looks counts for at most a quarter of the timeout, so
+/// a process that was frozen reads what is waiting, and hears anew, before it blames the peer.
+class Silence {
+public:
+    Silence(Duration timeout, Time now) : timeout_(timeout), looked_(now) {}
+
+    void broken(Time now) {
+        length_ = {};
+        looked_ = now;
+    }
+
+    [[nodiscard]] bool too_long(Time now) {
+        length_ += std::min(now - looked_, timeout_ / 4);
+        looked_ = now;
+        return length_ >= timeout_;
+    }
+
+private:
+    Duration timeout_;
+    Duration length_{};
+    Time looked_;
+};
+
+/// One end of an established connection, on a client or a server and on any kind of link.
+class Line {
+public:
+    enum class Side : std::uint8_t { server, client };
+
+    /// At most one of these is set.
+    struct Reading {
+        std::optional<Packet> packet;
+        bool for_gate = false;
+    };
+
+    Line(Port& port, Route route, Side side, Duration timeout, Time now);
+
+    /// Takes a datagram from the peer. It may end the line, as may `watch`.
+    Reading read(Bytes datagram, DropStats& drops, Time now);
+    void watch(Time now) {
+        if (silence_.too_long(now)) close({DisconnectReason::timed_out, ""}, now);
+    }
+
+    /// False if the line has ended or no sequence is free.
+    bool send(Bytes payload, Time now);
+
+    /// Sends what the connection still wants, or else a keep-alive if one is due.
+    void flush(Time now);
+
+    /// Tells the peer why, unless the line has already ended.
+    void close(const Disconnect& why, Time now);
+
+    [[nodiscard]] const Peer& peer() const { return peer_; }
+    [[nodiscard]] Connection& connection() { return connection_; }
+    [[nodiscard]] const std::optional<Disconnect>& ended() const { return ended_; }
+
+private:
+    std::optional<Packet> read_packet(Bytes bytes, DropStats& drops, Time now);
+    void announce_and_send(const Frame& frame, Time now);
+    void send_frame(const Frame& frame, Time now);
+
+    Port* port_;
+    std::unique_ptr<Framing> framing_;
+    Side side_;
+    bool peer_is_connected_;
+    Silence silence_;
+    Time keep_alive_due_;
+    std::optional<Disconnect> ended_;
+    Peer peer_;
+    Connection connection_;
+};
+
+}  // namespace ft::transport

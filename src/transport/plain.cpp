@@ -87,7 +87,7 @@ public:
         : port_(&port),
           protocol_id_(options.protocol_id),
           hash_(environment),
-          tickets_(ticket_buckets, draw<std::uint64_t>(environment)) {}
+          admissions_(ticket_buckets) {}
 
     Outcome read(const Datagram& datagram, const Roster& roster, Time now) override {
         const OrDrop<Control> knock = read_control(datagram.bytes);
@@ -105,13 +105,16 @@ public:
         }
         if (!roster.place_for(from)) return refuse(DisconnectReason::server_full);
 
-        std::uint64_t& ticket = tickets_[hash_(from) % ticket_buckets];
+        const std::uint64_t hash = hash_(from);
+        std::uint64_t& admissions = admissions_[hash % ticket_buckets];
+        const std::uint64_t ticket = hash + admissions;
         if (knock->ticket != ticket) {
             reply(from, {Type::offer, knock->attempt, ticket, {}}, now);
             return Handled{};
         }
+        ++admissions;
         return Route{.peer = {.address = from, .identity = port_->link->identity(from)},
-                     .framing = std::make_unique<PlainFraming>(knock->attempt, ticket++)};
+                     .framing = std::make_unique<PlainFraming>(knock->attempt, ticket)};
     }
 
 private:
@@ -124,7 +127,7 @@ private:
     AddressHash hash_;
 
     // Addresses that share a bucket and join together cost each other one more round trip.
-    std::vector<std::uint64_t> tickets_;
+    std::vector<std::uint64_t> admissions_;
 };
 
 class PlainCaller final : public Caller {

@@ -1,0 +1,56 @@
+#include "transport/goodbye.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+
+namespace ft::transport {
+namespace {
+
+using enum DisconnectReason;
+
+std::string heard(const std::string& text) {
+    std::vector<std::uint8_t> body(text.begin(), text.end());
+    body.insert(body.begin(), static_cast<std::uint8_t>(kicked));
+    return read_goodbye(body, left).detail;
+}
+
+TEST(Goodbye, TextInAnyScriptArrivesUnchanged) {
+    const std::string text = "{} %s \"é\" 日本語 עברית 🎮";
+    EXPECT_EQ(heard(text), text);
+}
+
+TEST(Goodbye, ControlCharactersAndBrokenEncodingsAreStripped) {
+    EXPECT_EQ(heard(std::string("a\0b\r\n\x1b[0m\x7f", 10)), "ab[0m");
+    EXPECT_EQ(heard("x\xc2\x9by\xe2\x80\xa8z"), "xyz") << "a C1 code and a line separator";
+    EXPECT_EQ(heard("x\xc0\x8ay\xed\xa0\x80z\xf4\x90\x80\x80\xff\xe6\x97"), "xyz");
+}
+
+TEST(Goodbye, TextIsCutAtTheLimitBetweenCharacters) {
+    const std::string full(max_detail_size, 'x');
+    EXPECT_EQ(heard(full), full);
+    EXPECT_EQ(heard(full + "y"), full);
+    EXPECT_EQ(heard(full.substr(1) + "é"), full.substr(1));
+    EXPECT_EQ(write_goodbye({kicked, std::string(5000, 'x')}).size(), 1 + max_detail_size);
+}
+
+TEST(Goodbye, EveryNamedReasonTravelsAndAnyOtherIsAProtocolError) {
+    for (unsigned number = 0; number < 256; ++number) {
+        const auto reason = static_cast<DisconnectReason>(number);
+        EXPECT_EQ(read_goodbye(write_goodbye({reason, ""}), left).reason,
+                  name(reason) == "unknown" ? protocol_error : reason);
+    }
+}
+
+TEST(Goodbye, AnyBytesGiveOneShortCleanLine) {
+    EXPECT_TRUE(rc::check([](const std::vector<std::uint8_t>& bytes) {
+        const std::string text = heard({bytes.begin(), bytes.end()});
+        RC_ASSERT(text.size() <= max_detail_size);
+        RC_ASSERT(std::ranges::none_of(text, [](unsigned char c) { return c < 0x20; }));
+        RC_ASSERT(heard(text) == text);
+    }));
+}
+
+}  // namespace
+}  // namespace ft::transport

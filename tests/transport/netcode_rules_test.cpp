@@ -299,11 +299,11 @@ TEST_F(Netcode, AGoodbyeIsPayloadsThenSeveralDisconnects) {
     rig.log.clear();
     rig.server->disconnect(0, {DisconnectReason::kicked, "afk"}, rig.now);
 
-    std::vector<PacketType> expected(10, PacketType::payload);
-    expected.resize(13, PacketType::disconnect);
-    std::vector<PacketType> types;
-    for (const Sent& sent : rig.log) types.push_back(client.open(sent.bytes).type);
-    EXPECT_EQ(types, expected);
+    ASSERT_EQ(rig.log.size(), 13U);
+    for (std::size_t i = 0; i < rig.log.size(); ++i) {
+        EXPECT_EQ(client.open(rig.log[i].bytes).type,
+                  i < 10 ? PacketType::payload : PacketType::disconnect);
+    }
     EXPECT_EQ(client.open(rig.log.at(0).bytes).body, (Blob{2, 'a', 'f', 'k'}));
 }
 

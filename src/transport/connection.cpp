@@ -17,8 +17,7 @@ constexpr double loss_weight = 1.0 / 64;
 
 Connection::Connection(Time now)
     : received_(now),
-      congestion_(now),
-      pacer_(congestion_.rate(), now),
+      pacer_(now),
       stats_{.send_rate = congestion_.rate()},
       asked_at_(now),
       trim_at_(now + quiet_period) {}
@@ -35,12 +34,12 @@ std::optional<Message> Connection::next_message() {
 }
 
 std::size_t Connection::allowance(Time now) {
-    pacer_.advance(congestion_.rate(), now);
+    pacer_.advance(congestion_, now);
     return sent_.full() ? 0 : pacer_.allowance(channels_.backlog());
 }
 
 bool Connection::wants_packet(Time now) {
-    pacer_.advance(congestion_.rate(), now);
+    pacer_.advance(congestion_, now);
     trim_when_quiet(now);
     return received_.acks_due() || messages_due() || probe_due(now);
 }
@@ -59,7 +58,7 @@ bool Connection::messages_due() const {
 Bytes Connection::write(Bytes payload, Time now) {
     detail::require(payload.size() <= max_payload_size, "a payload is over max_payload_size");
     if (sent_.full() && !payload.empty()) return {};
-    pacer_.advance(congestion_.rate(), now);
+    pacer_.advance(congestion_, now);
     const Header header = compose(payload.size(), now);
 
     std::uint8_t* end = std::ranges::copy(header_bits_.bytes(), packet_.data()).out;
@@ -93,7 +92,10 @@ Header Connection::compose(std::size_t payload_size, Time now) {
 void Connection::note_sent(const Header& header, std::size_t size, std::size_t payload_size,
                            Time now) {
     const bool has_payload = payload_size != 0;
-    if (!header.stalled()) sent_.add({now, static_cast<std::uint16_t>(size), has_payload});
+    if (!header.stalled()) {
+        sent_.add({now, static_cast<std::uint16_t>(size), has_payload});
+        congestion_.send(size);
+    }
     if (has_payload || header.has_fragments) awaited_ = sent_.next();
     if (has_payload || header.has_fragments || header.probe) asked_at_ = now;
     used_acks_ = true;

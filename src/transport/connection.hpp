@@ -62,8 +62,8 @@ public:
 
     [[nodiscard]] const ConnectionStats& stats() const { return stats_; }
 
-    /// The bytes that it holds, itself and its heap. What a burst of traffic needed is freed a few
-    /// seconds after it.
+    /// The bytes that it holds, itself and its heap. `wants_packet` frees the buffers that have
+    /// not been used for five to ten seconds.
     [[nodiscard]] std::size_t memory() const;
 
 private:
@@ -86,7 +86,7 @@ private:
     Sequence awaited_ = 0;  // One past the newest packet with a payload or messages.
     Time asked_at_;         // When a packet last called for acks.
     Time trim_at_;
-    bool used_channels_ = false;  // Since the last look at `trim_at_`.
+    bool used_channels_ = false;  // Both are since `trim_at_` last came.
     bool used_acks_ = false;
 
     // Scratch space for the packet in hand.

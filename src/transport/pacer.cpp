@@ -27,20 +27,24 @@ double max_credit(double rate) { return rate * burst_seconds + full_packet; }
 
 }  // namespace
 
-Pacer::Pacer(double rate, Time now)
-    : credit_(max_credit(rate)),
+Pacer::Pacer(Time now)
+    : credit_(max_credit(initial_send_rate)),
       message_credit_(credit_ * message_share),
       advanced_at_(now),
       allowed_at_(now) {}
 
-void Pacer::advance(double rate, Time now) {
+void Pacer::advance(Congestion& congestion, Time now) {
     if (now <= advanced_at_) return;
-    const double earned = rate * to_seconds(now - advanced_at_);
+    if (credit_ < full_packet) congestion.note_exhausted(now);
+    const Seconds elapsed = now - advanced_at_;
+    const double rate = congestion.pace(elapsed, credit_);
+    const double earned = rate * elapsed.count();
     const double most = max_credit(rate);
     advanced_at_ = now;
     credit_ = std::min(std::max(credit_, -rate * debt_seconds - full_packet) + earned, most);
     message_credit_ = std::min(message_credit_ + earned * message_share, most * message_share);
-    if (now - allowed_at_ > max_starvation) credit_ = std::max(credit_, full_packet);
+    if (credit_ < min_credit && now - allowed_at_ > max_starvation) credit_ = full_packet;
+    if (credit_ >= min_credit) allowed_at_ = now;
 }
 
 std::size_t Pacer::allowance(std::size_t backlog) const {
@@ -53,7 +57,6 @@ std::size_t Pacer::allowance(std::size_t backlog) const {
 
 void Pacer::spend(std::size_t size, std::size_t for_messages) {
     credit_ -= static_cast<double>(size + packet_overhead);
-    if (credit_ >= min_credit) allowed_at_ = advanced_at_;
     message_credit_ = std::max(message_credit_ - static_cast<double>(for_messages), -full_packet);
 }
 

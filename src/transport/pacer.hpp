@@ -3,21 +3,19 @@
 #include <cstddef>
 
 #include "foretick/core/time.hpp"
+#include "transport/congestion.hpp"
 
 namespace ft {
-
-/// What IPv4, UDP and netcode add to a packet.
-inline constexpr std::size_t packet_overhead = 48;
 
 /// Turns a rate into the bytes that may leave now, and shares them between payloads and messages.
 /// Either may use all that the other leaves, and messages are sure of half.
 class Pacer {
 public:
     /// It starts as though it had been idle.
-    Pacer(double rate, Time now);
+    explicit Pacer(Time now);
 
-    /// Earns `rate` bytes for each second since the last call.
-    void advance(double rate, Time now);
+    /// Earns credit for the time since the last call, and tells `congestion` if it had run out.
+    void advance(Congestion& congestion, Time now);
 
     /// The payload bytes that may leave, while messages of `backlog` bytes also want to.
     [[nodiscard]] std::size_t allowance(std::size_t backlog) const;

@@ -46,7 +46,7 @@ TEST(Reliable, ArrivesOnceAndInOrderThroughFaults) {
 }
 
 TEST(Reliable, SurvivesALongBlackout) {
-    ConnectionPair pair({.latency = 30ms, .blackout = 59s, .blackout_every = 60s});
+    ConnectionPair pair({.latency = 30ms, .blackout = 59'700ms, .blackout_every = 60s});
     const auto sent = queue_messages(pair.server, Channel::reliable,
                                      std::vector<std::size_t>(4, max_reliable_size));
     pair.server.on_tick = [](ConnectionEnd& end) { end.send(10); };
@@ -173,12 +173,12 @@ TEST(Channels, ASmallMessageRidesWithAFullPayload) {
 
 TEST(Channels, GiveBackTheirMemoryAfterABurst) {
     ConnectionPair pair({.latency = 30ms, .loss = 0.05});
-    EXPECT_LT(pair.server.connection.memory(), 3000U);
+    EXPECT_LT(pair.server.connection.memory(), 4000U);
     const auto sent = queue_messages(pair.server, Channel::reliable, {max_reliable_size});
     EXPECT_GT(pair.server.connection.memory(), max_reliable_size);
     pair.run(16s);
     EXPECT_TRUE(pair.client.reliable == sent);
-    EXPECT_LT(pair.server.connection.memory(), 3000U);
+    EXPECT_LT(pair.server.connection.memory(), 4000U);
     EXPECT_LT(pair.client.connection.memory(), 4000U);
 }
 

@@ -31,6 +31,7 @@ struct ConnectionEnd {
     Time now{};
     Time next_tick{};
     Duration tick{};
+    bool eager = false;  ///< It also reads and acknowledges between ticks.
     std::function<void(ConnectionEnd&)> on_tick;
 
     std::vector<Sequence> settled_at_write;  ///< By sequence.
@@ -76,10 +77,13 @@ struct ConnectionEnd {
         }
     }
 
-    void run_tick() {
-        next_tick += tick;
+    void update(Time time) {
+        now = time;
+        const bool ticks = now >= next_tick;
+        if (!ticks && !eager) return;
+        if (ticks) next_tick += tick;
         receive();
-        if (on_tick) on_tick(*this);
+        if (ticks && on_tick) on_tick(*this);
         while (connection.wants_packet(now)) send(0);
     }
 };
@@ -120,9 +124,8 @@ public:
 
 private:
     void step() {
-        server.now = client.now = now;
-        if (now >= server.next_tick) server.run_tick();
-        if (now >= client.next_tick) client.run_tick();
+        server.update(now);
+        client.update(now);
         while (const auto datagram = near_->receive(now))
             route->send(client.link->address(), datagram->bytes, now);
         while (const auto datagram = route->receive(now))

@@ -108,36 +108,41 @@ void Connection::note_sent(const Header& header, std::size_t size, std::size_t p
 Result<std::optional<Packet>> Connection::read(Bytes packet, Time now) {
     if (packet.size() > max_packet_size) return malformed("a packet is over the size limit");
     Bytes rest = packet;
-    const Result<Header> header = read_header(rest, {received_.expected(), settled()}, gaps_);
-    if (!header) return tl::unexpected(header.error());
-    if (header->sequence < received_.expected()) return std::nullopt;
+    Header header;
+    const Result<> parsed = read_header(rest, {received_.expected(), settled()}, header, gaps_);
+    if (!parsed) return tl::unexpected(parsed.error());
+    if (header.sequence < received_.expected()) return std::nullopt;
 
-    fragments_.items.clear();
-    Result<> valid = header->has_fragments ? read_fragments(rest, fragments_.items) : Result<>{};
-    if (valid) valid = validate(*header, rest);
-    if (valid && header->has_fragments) {
-        used_channels_ = true;
-        valid = channels_.accept(fragments_.items, header->sequence);
+    if (const char* const fault = find_fault(header, rest)) return malformed(fault);
+    if (header.has_fragments) {
+        const Result<> taken = take_fragments(rest, header.sequence);
+        if (!taken) return tl::unexpected(taken.error());
     }
-    if (!valid) return tl::unexpected(valid.error());
+    if (rest.size() > max_payload_size) return malformed("a payload is over the size limit");
 
-    received_.accept(*header, header->probe || header->has_fragments || !rest.empty(), now);
-    if (const std::optional<Acks>& acks = header->acks) apply(*acks, now);
+    received_.accept(header, header.probe || header.has_fragments || !rest.empty(), now);
+    if (header.acks) apply(*header.acks, now);
     ++stats_.packets_received;
     stats_.bytes_received += packet.size();
-    if (header->stalled()) return std::nullopt;
-    return Packet{header->sequence, header->settled, rest};
+    if (header.stalled()) return std::nullopt;
+    return Packet{header.sequence, header.settled, rest};
 }
 
-Result<> Connection::validate(const Header& header, Bytes payload) const {
+// Null if the header agrees with all that came before it.
+const char* Connection::find_fault(const Header& header, Bytes contents) const {
     if (header.settled < received_.peer_settled())
-        return malformed("a packet takes back fates that its sender knew");
+        return "a packet takes back fates that its sender knew";
     if (header.acks && !sent_.plausible(*header.acks))
-        return malformed("a packet acknowledges what was never sent");
-    if (header.stalled() && (header.has_fragments || !payload.empty()))
-        return malformed("a packet has contents but no sequence");
-    if (payload.size() > max_payload_size) return malformed("a payload is over the size limit");
-    return {};
+        return "a packet acknowledges what was never sent";
+    if (header.stalled() && !contents.empty()) return "a packet has contents but no sequence";
+    return nullptr;
+}
+
+Result<> Connection::take_fragments(Bytes& contents, Sequence sequence) {
+    used_channels_ = true;
+    fragments_.items.clear();
+    if (Result<> parsed = read_fragments(contents, fragments_.items); !parsed) return parsed;
+    return channels_.accept(fragments_.items, sequence);
 }
 
 void Connection::apply(const Acks& acks, Time now) {

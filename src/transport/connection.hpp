@@ -71,7 +71,8 @@ private:
     [[nodiscard]] bool messages_due() const;
     Header compose(std::size_t payload_size, Time now);
     void note_sent(const Header& header, std::size_t size, std::size_t payload_size, Time now);
-    [[nodiscard]] Result<> validate(const Header& header, Bytes payload) const;
+    [[nodiscard]] const char* find_fault(const Header& header, Bytes contents) const;
+    Result<> take_fragments(Bytes& contents, Sequence sequence);
     void apply(const Acks& acks, Time now);
     void settle(Fate fate, const SentPacket& packet);
     void trim_when_quiet(Time now);

@@ -1,7 +1,9 @@
 #include "transport/packet_format.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <cstring>
 
 namespace ft {
 namespace {
@@ -19,7 +21,7 @@ constexpr std::uint64_t max_held_ms = 60'000;
 static_assert(max_unsettled_packets + max_overtaking_packets + 1 < (1U << settled_bits));
 
 // No gap starts past this bit, which leaves room for the longest one and all that follows it.
-constexpr std::size_t last_gap_bit = (max_packet_size - max_payload_size) * 8 - 80;
+constexpr std::size_t last_gap_bit = max_header_size * 8 - 80;
 
 // The 24 bits before each fragment.
 constexpr std::uint32_t more_flag = 1;
@@ -58,8 +60,7 @@ void write_acks(BitWriter& out, const Acks& acks) {
     out.write_number(timed ? held_ms + 1 : 0, held_order);
 }
 
-Acks read_acks(BitReader& in, Sequence settled, std::vector<Gap>& gaps) {
-    Acks acks;
+void read_acks(BitReader& in, Sequence settled, Acks& acks, std::vector<Gap>& gaps) {
     acks.begin = read_up_to(in, acks_begin_bits, settled);
     acks.end = acks.begin + in.read_below(max_unsettled_packets + 1, first_run_order);
     gaps.clear();
@@ -71,7 +72,6 @@ Acks read_acks(BitReader& in, Sequence settled, std::vector<Gap>& gaps) {
     acks.gaps = gaps;
     if (const std::uint32_t held = in.read_below(max_held_ms + 1, held_order); held != 0)
         acks.held = std::chrono::milliseconds(held - 1);
-    return acks;
 }
 
 }  // namespace
@@ -91,9 +91,14 @@ void write_header(BitWriter& out, const Header& header) {
     if (header.acks) write_acks(out, *header.acks);
 }
 
-Result<Header> read_header(Bytes& bytes, HeaderContext context, std::vector<Gap>& gaps) {
-    BitReader in(bytes);
-    Header header;
+Result<> read_header(Bytes& bytes, HeaderContext context, Header& header, std::vector<Gap>& gaps) {
+    // A reader is slow near its end, and a packet of acks is all end.
+    constexpr std::size_t word_size = sizeof(std::uint64_t);
+    std::array<std::uint8_t, max_header_size + word_size> padded;
+    const Bytes most = bytes.first(std::min(bytes.size(), max_header_size));
+    std::fill_n(std::ranges::copy(most, padded.begin()).out, word_size, std::uint8_t{0});
+    BitReader in(Bytes(padded).first(most.size() + word_size));
+
     header.settled = read_up_to(in, settled_bits, context.expected);
     Sequence distance = in.read(distance_bits);
     if (distance == long_distance)
@@ -102,12 +107,14 @@ Result<Header> read_header(Bytes& bytes, HeaderContext context, std::vector<Gap>
     if (in.read_flag()) {
         header.probe = in.read_flag();
         header.has_fragments = in.read_flag();
-        if (in.read_flag()) header.acks = read_acks(in, context.settled, gaps);
+        if (in.read_flag()) read_acks(in, context.settled, header.acks.emplace(), gaps);
     }
     const std::uint64_t padding = in.read(static_cast<unsigned>(in.bits_left() % 8));
-    if (!in.ok() || padding != 0) return malformed("a packet's header is cut short or impossible");
-    bytes = bytes.last(in.bits_left() / 8);
-    return header;
+    const std::size_t size = most.size() + word_size - in.bits_left() / 8;
+    if (!in.ok() || padding != 0 || size > most.size())
+        return malformed("a packet's header is cut short or impossible");
+    bytes = bytes.subspan(size);
+    return {};
 }
 
 std::uint8_t* write_fragments(std::uint8_t* out, std::span<const Fragment> fragments) {

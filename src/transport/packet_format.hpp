@@ -13,6 +13,7 @@
 
 namespace ft {
 
+inline constexpr std::size_t max_header_size = max_packet_size - max_payload_size;
 inline constexpr std::size_t fragment_header_size = 3;
 inline constexpr std::size_t max_fragment_size = max_payload_size - fragment_header_size;
 inline constexpr std::uint32_t fragment_tags = 1024;
@@ -72,12 +73,12 @@ struct FragmentList {
     }
 };
 
-/// Takes at most `max_packet_size - max_payload_size` bytes.
+/// Takes at most `max_header_size` bytes.
 void write_header(BitWriter& out, const Header& header);
 
-/// Takes a header off the front of `bytes`. Its acks point into `gaps`. The acks of a header that
-/// was overtaken are well formed but may have the wrong high bits.
-Result<Header> read_header(Bytes& bytes, HeaderContext context, std::vector<Gap>& gaps);
+/// Takes the front of `bytes` into a fresh `header`, whose acks then point into `gaps`. The acks of
+/// a header that was overtaken are well formed but may have the wrong high bits.
+Result<> read_header(Bytes& bytes, HeaderContext context, Header& header, std::vector<Gap>& gaps);
 
 /// Returns the end of what it wrote.
 std::uint8_t* write_fragments(std::uint8_t* out, std::span<const Fragment> fragments);

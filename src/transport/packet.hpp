@@ -19,7 +19,7 @@ inline constexpr std::size_t max_unsettled_packets = 1024;
 
 /// The most packets that may overtake one that still arrives. A `Link` must lose a later straggler,
 /// as netcode's replay window does, or it could pass for a new packet.
-inline constexpr std::size_t max_overtaking_packets = 1022;
+inline constexpr std::size_t max_overtaking_packets = 1023;
 
 enum class Channel : std::uint8_t { unreliable, reliable };
 

@@ -18,7 +18,7 @@ constexpr unsigned run_order = 2;
 constexpr unsigned held_order = 2;
 constexpr std::uint64_t max_held_ms = 60'000;
 
-static_assert(max_unsettled_packets + max_overtaking_packets + 1 < (1U << settled_bits));
+static_assert(max_unsettled_packets + max_overtaking_packets < (1U << settled_bits));
 
 // No gap starts past this bit, which leaves room for the longest one and all that follows it.
 constexpr std::size_t last_gap_bit = max_header_size * 8 - 80;

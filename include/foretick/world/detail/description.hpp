@@ -1,0 +1,106 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "foretick/core/detail/format.hpp"
+#include "foretick/world/options.hpp"
+#include "foretick/world/step.hpp"
+
+// A game as run-time data. `Game` fills it in from C++ types.
+
+namespace ft::detail {
+
+struct FieldInfo {
+    Format format;
+    ValueType type;
+    Condition when;
+    bool location = false;
+    bool predicted = true;
+    std::optional<double> tolerance;
+    std::optional<WhenHidden> when_hidden;
+    std::function<void(Actor, const void* old)> on_change;
+
+    void apply(const Condition& condition) { when = when && condition; }
+    void apply(Unpredicted /*tag*/) { predicted = false; }
+    void apply(Tolerance option) { tolerance = option.value; }
+    void apply(WhenHidden option) { when_hidden = option; }
+};
+
+struct ComponentInfo {
+    std::string name;
+    ValueType type;
+    std::vector<FieldInfo> fields;
+    std::string mistake;
+};
+
+/// An input, a command, a remote function or a join message. The format's name is the message's.
+struct MessageInfo {
+    ValueType type;
+    Format format;
+    RpcOptions rpc;
+    std::function<bool(Actor, const void*)> validate;
+};
+
+template <class Function>
+struct Handler {
+    TypeKey type = nullptr;
+    std::function<Function> run;
+};
+
+struct ClassPart {
+    TypeKey type = nullptr;
+    bool optional = false;
+    Condition when;
+    std::function<void(Actor, const void* was_present)> on_change;
+};
+
+struct ClassInfo {
+    std::string name;
+    ClassOptions options;
+    std::vector<ClassPart> parts;
+    TickOptions tick;
+    std::function<void(Actor)> on_begin;
+    std::function<void(Actor, Step&)> on_tick;
+    std::function<void(Actor, EndReason)> on_end;
+    Handler<void(Actor, const void*, Step&)> on_input;
+    std::vector<Handler<Verdict(Actor, const void*, Step&)>> on_command;
+    std::vector<Handler<void(Actor, const void*, Player)>> on_call;
+};
+
+struct PlacedInfo {
+    std::string name;
+    std::string class_name;
+    Placement placement = Placement::fixed;
+    std::vector<Initial> initial;
+    std::shared_ptr<const void> values;  ///< What `initial` points into.
+};
+
+struct LevelInfo {
+    std::string name;
+    std::vector<PlacedInfo> actors;
+};
+
+struct SystemInfo {
+    Phase phase;
+    std::function<void(Step&)> run;
+};
+
+/// Deques, so that a builder stays valid while more is described.
+struct Description {
+    GameOptions options;
+    std::deque<ComponentInfo> components;
+    std::deque<MessageInfo> inputs;
+    std::deque<MessageInfo> commands;
+    std::deque<MessageInfo> rpcs;
+    std::deque<MessageInfo> join_messages;
+    std::deque<ClassInfo> classes;
+    std::deque<LevelInfo> levels;
+    std::vector<SystemInfo> systems;
+};
+
+}  // namespace ft::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "foretick/world/world.hpp"
+
+namespace ft {
+
+/// The parts of a tick, in order. In each, the library's own work comes before the systems.
+enum class Phase : std::uint8_t {
+    timers,     ///< Lifespans, `World::after` and `on_tick`.
+    server,     ///< Calls from clients. This phase does not run on a client.
+    commands,   ///< `on_command`.
+    abilities,
+    movement,   ///< `on_input`.
+};
+
+/// The tick that game code is running in.
+class Step {
+public:
+    [[nodiscard]] Tick tick() const;
+    /// The length of a tick.
+    [[nodiscard]] float seconds() const;
+    [[nodiscard]] World& world() const;
+
+    /// Whether a client is running this tick again after a correction. Skip sounds and the like.
+    [[nodiscard]] bool resimulating() const;
+
+    /// Within a command, the tick that its sender meant it for, which is earlier if it came late.
+    /// Count cooldowns from this. Elsewhere it is `tick()`.
+    [[nodiscard]] Tick stamp() const;
+
+    /// The key of the innermost prediction window, if one is open.
+    [[nodiscard]] PredictionKey key() const;
+
+    /// As `World::actors`, but on a client only those that it predicts or has authority over.
+    template <class... Components>
+    [[nodiscard]] detail::ActorRange actors() const {
+        return {*state_, detail::type_keys<Components...>, detail::ActorRange::Scope::simulated};
+    }
+
+private:
+    friend struct detail::Access;
+    friend struct detail::WorldState;
+
+    explicit Step(detail::WorldState& state) : state_(&state) {}
+
+    detail::WorldState* state_;
+};
+
+}  // namespace ft

@@ -1,0 +1,227 @@
+#include "core/coding.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/lanes.hpp"
+#include "core/scalar.hpp"
+
+namespace ft::detail {
+namespace {
+
+using Kind = Format::Kind;
+using Lanes = std::array<Lane, max_lanes_per_number>;
+
+constexpr unsigned length_order = 3;
+
+/// Calls `visit(quantiser, offset)` for the one number or four that make up `number`, at full width.
+void each_exact_part(const Quantiser& number, const auto& visit) {
+    if (number.kind == Quantiser::Kind::tick || number.kind == Quantiser::Kind::actor) {
+        visit(number, 0);
+        return;
+    }
+    const Quantiser exact = exact_quantiser(number.scalar);
+    if (number.kind != Quantiser::Kind::rotation) {
+        visit(exact, 0);
+        return;
+    }
+    for (const std::uint8_t offset : number.parts) visit(exact, offset);
+}
+
+void each_part(const Quantiser& number, Precision precision, const auto& visit) {
+    if (precision == Precision::exact) {
+        each_exact_part(number, visit);
+    } else {
+        visit(number, 0);
+    }
+}
+
+class ValueWriter {
+public:
+    explicit ValueWriter(Precision precision) : precision_(precision) {}
+
+    void write(const Format& format, const void* value, BitWriter& out) {
+        switch (format.kind) {
+            case Kind::number: write_number(format, value, out); break;
+            case Kind::record:
+                for (const Format& part : format.parts) {
+                    const Misfit::Kind before = misfit_.kind;
+                    write(part, offset_by(value, part.offset), out);
+                    if (misfit_.kind != before) misfit_.name = part.name;
+                }
+                break;
+            case Kind::text:
+            case Kind::blob: write_bytes(format, value, out); break;
+            case Kind::list:
+            case Kind::optional: write_list(format, value, out); break;
+            case Kind::keyed: write_keyed(format, value, out); break;
+            case Kind::custom: format.write(value, out); break;
+        }
+    }
+
+    [[nodiscard]] Misfit misfit() const { return misfit_; }
+
+private:
+    void note(Misfit::Kind kind) { misfit_.kind = std::max(misfit_.kind, kind); }
+
+    std::size_t fitting_size(const Format& format, const void* value) {
+        const std::size_t size = format.container.size(value);
+        if (size > format.limit) note(Misfit::Kind::cut);
+        return std::min(size, format.limit);
+    }
+
+    void write_number(const Format& format, const void* value, BitWriter& out) {
+        each_part(format.number, precision_, [&](const Quantiser& number, std::size_t offset) {
+            Lanes lanes{};
+            if (!quantise(number, offset_by(value, offset), lanes.data())) note(Misfit::Kind::clamped);
+            write_lanes(number, lanes.data(), out, Tick{});
+        });
+    }
+
+    void write_bytes(const Format& format, const void* value, BitWriter& out) {
+        const Bytes all(static_cast<const std::uint8_t*>(format.container.data(value)),
+                        format.container.size(value));
+        std::size_t size = fitting_size(format, value);
+        const auto continues_character = [&] { return size < all.size() && (all[size] & 0xc0) == 0x80; };
+        while (format.kind == Kind::text && size > 0 && continues_character()) --size;
+        write_buffer(all.first(size), out);
+    }
+
+    void write_list(const Format& format, const void* value, BitWriter& out) {
+        std::size_t left = fitting_size(format, value);
+        out.write_number(left);
+        format.container.each(value, [&](std::int64_t /*key*/, const void* item) {
+            if (left == 0) return;
+            --left;
+            write(format.parts.front(), item, out);
+        });
+    }
+
+    void write_keyed(const Format& format, const void* value, BitWriter& out) {
+        std::vector<KeyedItem> items;
+        BitWriter one;
+        format.container.each(value, [&](std::int64_t key, const void* item) {
+            one.clear();
+            write(format.parts.front(), item, one);
+            items.push_back({key, {one.bytes().begin(), one.bytes().end()}});
+        });
+        std::ranges::sort(items, {}, &KeyedItem::key);
+        items.resize(fitting_size(format, value));
+        write_items(items, out);
+    }
+
+    Precision precision_;
+    Misfit misfit_;
+};
+
+void read_keyed(const Format& format, void* value, BitReader& in, Precision precision) {
+    format.container.clear(value);
+    for (const KeyedItem& item : read_items(in, format.limit)) {
+        BitReader one(item.bytes);
+        read_value(format.parts.front(), format.container.add(value, item.key), one, precision);
+        if (!one.ok()) in.fail();
+    }
+}
+
+std::size_t read_length(BitReader& in, std::size_t limit) {
+    return in.read_below(std::min(limit, in.bits_left() / 8) + 1, length_order);
+}
+
+bool same_number(const Quantiser& number, const void* a, const void* b, double tolerance) {
+    bool same = true;
+    each_exact_part(number, [&](const Quantiser& part, std::size_t offset) {
+        Lanes x{};
+        Lanes y{};
+        quantise(part, offset_by(a, offset), x.data());
+        quantise(part, offset_by(b, offset), y.data());
+        same &= x == y || (is_real(part.scalar) && std::abs(load_real(part.scalar, x.data()) -
+                                                            load_real(part.scalar, y.data())) <= tolerance);
+    });
+    return same;
+}
+
+}  // namespace
+
+Misfit write_value(const Format& format, const void* value, BitWriter& out, Precision precision) {
+    ValueWriter writer(precision);
+    writer.write(format, value, out);
+    return writer.misfit();
+}
+
+void read_value(const Format& format, void* value, BitReader& in, Precision precision) {
+    switch (format.kind) {
+        case Kind::number:
+            each_part(format.number, precision, [&](const Quantiser& number, std::size_t offset) {
+                Lanes lanes{};
+                read_lanes(number, lanes.data(), in, Tick{});
+                restore(number, offset_by(value, offset), lanes.data());
+            });
+            break;
+        case Kind::record:
+            for (const Format& part : format.parts) {
+                read_value(part, offset_by(value, part.offset), in, precision);
+            }
+            break;
+        case Kind::text:
+        case Kind::blob: {
+            const std::size_t size = read_length(in, format.limit);
+            in.read_bytes({static_cast<std::uint8_t*>(format.container.resize(value, size)), size});
+            break;
+        }
+        case Kind::list:
+        case Kind::optional:
+            format.container.clear(value);
+            for (std::size_t left = in.read_below(format.limit + 1); left > 0 && in.ok(); --left) {
+                read_value(format.parts.front(), format.container.add(value, 0), in, precision);
+            }
+            break;
+        case Kind::keyed: read_keyed(format, value, in, precision); break;
+        case Kind::custom: format.read(value, in); break;
+    }
+}
+
+bool same_value(const Format& format, const void* a, const void* b, double tolerance) {
+    if (format.kind == Kind::number) return same_number(format.number, a, b, tolerance);
+    if (format.kind == Kind::record) {
+        return std::ranges::all_of(format.parts, [&](const Format& part) {
+            return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset), tolerance);
+        });
+    }
+    BitWriter x;
+    BitWriter y;
+    write_value(format, a, x, Precision::exact);
+    write_value(format, b, y, Precision::exact);
+    return std::ranges::equal(x.bytes(), y.bytes());
+}
+
+void write_buffer(Bytes bytes, BitWriter& out) {
+    out.write_number(bytes.size(), length_order);
+    out.write_bytes(bytes);
+}
+
+void read_buffer(Buffer& bytes, BitReader& in) {
+    bytes.resize(read_length(in, in.bits_left()));
+    in.read_bytes(bytes);
+}
+
+void write_items(const std::vector<KeyedItem>& items, BitWriter& out) {
+    out.write_number(items.size());
+    for (const KeyedItem& item : items) {
+        out.write_signed(item.key, length_order);
+        write_buffer(item.bytes, out);
+    }
+}
+
+std::vector<KeyedItem> read_items(BitReader& in, std::size_t limit) {
+    std::vector<KeyedItem> items;
+    for (std::size_t left = in.read_below(limit + 1); left > 0 && in.ok(); --left) {
+        KeyedItem item{.key = in.read_signed(length_order)};
+        read_buffer(item.bytes, in);
+        if (!items.empty() && item.key <= items.back().key) in.fail();
+        items.push_back(std::move(item));
+    }
+    return items;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,162 @@
+#include "world/lifecycle.hpp"
+
+#include <fmt/format.h>
+
+#include "world/notifications.hpp"
+#include "world/ownership.hpp"
+
+namespace ft::detail {
+namespace {
+
+ActorRecord& take_record(WorldState& world) {
+    if (world.free_actors.empty()) {
+        ActorRecord& record = *world.actors.emplace_back(std::make_unique<ActorRecord>());
+        record.world = &world;
+        record.index = static_cast<std::uint32_t>(world.actors.size() - 1);
+        return record;
+    }
+    const std::uint32_t index = world.free_actors.back();
+    world.free_actors.pop_back();
+    return *world.actors[index];
+}
+
+ActorId new_id(const ActorRecord& record) {
+    return {record.index, record.world->side == Side::server ? 2 * record.life - 1 : 4 * record.life};
+}
+
+/// The spawn that the first simulation of this tick made, if a resimulation is asking again.
+Actor earlier_spawn(const WorldState& world, PredictionKey key) {
+    for (const Actor& actor : world.keyed_spawns) {
+        const ActorRecord* record = living(actor);
+        if (record != nullptr && record->spawn_key == key) return actor;
+    }
+    return {};
+}
+
+void free_record(ActorRecord& actor) {
+    WorldState& world = *actor.world;
+    world.free_actors.push_back(actor.index);
+    actor = {.world = &world, .life = actor.life + 1, .index = actor.index};
+}
+
+}  // namespace
+
+ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role role, ActorId id) {
+    if (world.free_actors.empty() && world.actors.size() == max_actors) {
+        world.report(ErrorCode::over_limit, fmt::format("cannot spawn {}: a world holds at most {} actors", layout.name(), max_actors));
+        return nullptr;
+    }
+    ActorRecord& actor = take_record(world);
+    actor.layout = &layout;
+    actor.block = layout.defaults;
+    actor.stage = ActorRecord::Stage::alive;
+    actor.role = role;
+    actor.id = id ? id : new_id(actor);
+    if (id) world.by_id[key_of(id)] = &actor;
+    if (layout.input != nullptr) actor.input = Value(layout.input->part);
+    return &actor;
+}
+
+void assign_initial(ActorRecord& actor, std::span<const Initial> initial) {
+    for (const Initial& each : initial) {
+        const std::uint32_t index = actor.layout->component_index(each.type);
+        const ValuePart& component = actor.layout->components[index];
+        component.type.assign(actor.block.at(component.offset), each.value);
+        actor.header().absent[index] = false;
+    }
+}
+
+void begin_actor(ActorRecord& actor) {
+    WorldState& world = *actor.world;
+    const ClassInfo& info = *actor.layout->info;
+    start_notifying(actor);
+    touch(actor, 0);
+    world.population_changed = true;
+    world.ticking.set(actor.index, info.on_tick != nullptr);
+    if (!world.game_state && info.name == world.catalog->options().game_state) world.game_state = handle(actor);
+    if (actor.role == Role::authority) set_lifespan(actor, info.options.lifespan);
+    if (info.on_begin) info.on_begin(handle(actor));
+}
+
+Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<const Initial> initial) {
+    const ClassLayout* layout = world.catalog->find_class(class_name);
+    const auto foreign = [&](const Initial& each) { return layout->component_index(each.type) == 0; };
+    if (layout == nullptr || std::ranges::any_of(initial, foreign)) {
+        world.report(ErrorCode::bad_argument,
+                     fmt::format("cannot spawn {}: {}", class_name,
+                                 layout == nullptr ? "there is no such class" : "it was given a component that it lacks"));
+        return {};
+    }
+    const PredictionKey key = world.window.next_dependent();
+    if (world.mode == Mode::resimulating) {
+        if (const Actor earlier = earlier_spawn(world, key); earlier || !key) return earlier;
+    }
+    ActorRecord* actor = allocate_actor(world, *layout, Role::authority);
+    if (actor == nullptr) return {};
+    assign_initial(*actor, initial);
+    actor->spawn_key = key;
+    const bool undecided = world.side == Side::client || world.stamp;
+    if (key && undecided) world.keyed_spawns.push_back(handle(*actor));
+    begin_actor(*actor);
+    return handle(*actor);
+}
+
+void end_actor(ActorRecord& actor, EndReason reason) {
+    if (!actor.alive()) return;
+    WorldState& world = *actor.world;
+    actor.stage = ActorRecord::Stage::ended;
+    actor.end_reason = reason;
+    world.ended.push_back(&actor);
+    world.population_changed = true;
+    world.ticking.erase(actor.index);
+    world.driven.erase(actor.index);
+    world.by_id.erase(key_of(actor.id));
+    set_lifespan(actor, {});
+    if (actor.layout->info->on_end) actor.layout->info->on_end(handle(actor), reason);
+    for (ActorRecord* sub_object : unlink(actor)) end_actor(*sub_object, reason);
+}
+
+void set_lifespan(ActorRecord& actor, Duration lifespan) {
+    WorldState& world = *actor.world;
+    if (actor.expiry) world.expiries.erase({*actor.expiry, actor.index});
+    actor.expiry.reset();
+    if (lifespan <= Duration{}) return;
+    actor.expiry = world.tick + std::max<std::int64_t>(1, world.catalog->ticks(lifespan));
+    world.expiries.insert({*actor.expiry, actor.index});
+}
+
+void adopt(ActorRecord& actor) {
+    actor.role = Role::authority;
+    actor.torn_off = true;
+    set_lifespan(actor, actor.layout->options().lifespan);
+}
+
+void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided, Verdict verdict) {
+    std::vector<Actor> settled;
+    std::erase_if(world.keyed_spawns, [&](const Actor& actor) {
+        const ActorRecord* record = living(actor);
+        if (record != nullptr && !decided(record->spawn_key)) return false;
+        settled.push_back(actor);
+        return true;
+    });
+    for (const Actor& actor : settled) {
+        ActorRecord* record = living(actor);
+        if (record == nullptr) continue;
+        const bool stood_in = world.side == Side::client && record->header().remote_role != Role::none;
+        if (verdict != Verdict::accepted) {
+            end_actor(*record, EndReason::rejected);
+        } else if (stood_in) {
+            end_actor(*record, EndReason::destroyed);
+        }
+    }
+}
+
+void retire(WorldState& world) {
+    for (ActorRecord* actor : world.touched) actor->touched = 0;
+    for (ActorRecord* actor : world.ended) free_record(*actor);
+    world.touched.clear();
+    world.ended.clear();
+    world.discarded_edits.clear();
+}
+
+}  // namespace ft::detail

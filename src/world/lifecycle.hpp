@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "world/state.hpp"
+
+// An actor's life: allocated, begun, ended, and at last retired, when its record is free again.
+
+namespace ft::detail {
+
+/// An actor with its class's defaults that game code has not heard of yet. Without an `id` it gets
+/// a new one. Null, and reported, if the world is full.
+ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role role, ActorId id = {});
+void assign_initial(ActorRecord& actor, std::span<const Initial> initial);
+void begin_actor(ActorRecord& actor);
+
+/// What `World::spawn` does.
+Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<const Initial> initial);
+
+void end_actor(ActorRecord& actor, EndReason reason);
+void set_lifespan(ActorRecord& actor, Duration lifespan);
+
+/// Gives a proxy authority over itself.
+void adopt(ActorRecord& actor);
+
+/// Ends the spawns that were made under keys with this root, as the verdict demands. On a client
+/// an accepted one only stood in for the server's actor, unless its class is never replicated.
+void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided, Verdict verdict);
+
+/// Frees the actors that have ended, and forgets what was touched.
+void retire(WorldState& world);
+
+}  // namespace ft::detail

@@ -1,0 +1,147 @@
+#include "world/ownership.hpp"
+
+#include <fmt/format.h>
+
+#include "world/lifecycle.hpp"
+
+namespace ft::detail {
+namespace {
+
+using Chain = ActorId Header::*;
+
+std::size_t height(const ActorRecord& actor, Chain chain) {
+    std::size_t most = 0;
+    for (const ActorRecord* below : actor.dependents) {
+        if (below->header().*chain == actor.id) most = std::max(most, height(*below, chain));
+    }
+    return most + 1;
+}
+
+bool can_link(ActorRecord& actor, ActorRecord* target, Chain chain) {
+    std::size_t length = height(actor, chain);
+    for (; target != nullptr && target != &actor; ++length) {
+        target = find_actor(*actor.world, target->header().*chain);
+    }
+    if (target == nullptr && length <= max_chain_length) return true;
+    actor.world->report(ErrorCode::over_limit,
+                        fmt::format("a chain of {} through {} would be a loop, or longer than {}",
+                                    chain == &Header::parent ? "parents" : "owners", actor.layout->name(), max_chain_length));
+    return false;
+}
+
+bool relink(ActorRecord& actor, ActorRecord* target, Chain chain) {
+    if (target != nullptr && !can_link(actor, target, chain)) return false;
+    if (ActorRecord* old = find_actor(*actor.world, actor.header().*chain)) {
+        const auto entry = std::ranges::find(old->dependents, &actor);
+        if (entry != old->dependents.end()) old->dependents.erase(entry);
+    }
+    actor.header().*chain = target != nullptr ? target->id : ActorId{};
+    if (target != nullptr) target->dependents.push_back(&actor);
+    touch(actor, 0);
+    return true;
+}
+
+void pass_down_owner(ActorRecord& actor, PlayerId owner) {
+    if (actor.header().owner == owner) return;
+    actor.header().owner = owner;
+    set_controller(actor, nullptr);
+    for (ActorRecord* below : actor.dependents) {
+        if (below->header().owning_actor == actor.id) pass_down_owner(*below, owner);
+    }
+}
+
+PlayerRecord* rightful_predictor(const ActorRecord& actor) {
+    const Header& header = actor.header();
+    const bool replicates = actor.alive() && !actor.torn_off && header.remote_role != Role::none && !actor.layout->options().send_once;
+    const bool wanted = actor.controller != nullptr || header.remote_role == Role::autonomous_proxy;
+    PlayerRecord* owner = replicates && wanted ? find_player(*actor.world, header.owner) : nullptr;
+    return owner != nullptr && !owner->local ? owner : nullptr;
+}
+
+}  // namespace
+
+PlayerRecord& add_player(WorldState& world, bool local) {
+    const auto vacant = std::ranges::find(world.players, PlayerId::none, &PlayerRecord::id);
+    PlayerRecord& player = vacant != world.players.end() ? *vacant : world.players.emplace_back();
+    player = {.world = &world, .id = PlayerId{++world.players_so_far}, .local = local};
+    world.players_by_id[player.id] = &player;
+    if (local) world.local_player = player.id;
+    if (const ClassLayout* layout = world.catalog->find_class(world.catalog->options().player_state)) {
+        if (ActorRecord* state = allocate_actor(world, *layout, Role::authority)) {
+            player.state = handle(*state);
+            set_owner(*state, &player);
+            begin_actor(*state);
+        }
+    }
+    return player;
+}
+
+void remove_player(PlayerRecord& player) {
+    WorldState& world = *player.world;
+    for (const Actor& actor : handle(player).controlled()) {
+        if (const ActorRecord* record = living(actor); record != nullptr && !record->placement) actor.destroy();
+    }
+    player.state.destroy();
+    for (const auto& actor : world.actors) {
+        if (actor->alive() && actor->header().owner == player.id) pass_down_owner(*actor, PlayerId::none);
+    }
+    world.players_by_id.erase(player.id);
+    player = {};
+}
+
+void set_owner(ActorRecord& actor, PlayerRecord* player) {
+    relink(actor, nullptr, &Header::owning_actor);
+    pass_down_owner(actor, player != nullptr ? player->id : PlayerId::none);
+}
+
+void set_owning_actor(ActorRecord& actor, ActorRecord* owner) {
+    if (!relink(actor, owner, &Header::owning_actor)) return;
+    pass_down_owner(actor, owner != nullptr ? owner->header().owner : PlayerId::none);
+}
+
+void set_parent(ActorRecord& actor, ActorRecord* parent) { relink(actor, parent, &Header::parent); }
+
+void set_controller(ActorRecord& actor, PlayerRecord* player) {
+    if (actor.controller != player) {
+        if (actor.controller != nullptr) std::erase(actor.controller->controlled, &actor);
+        if (player != nullptr) player->controlled.push_back(&actor);
+        actor.controller = player;
+        if (actor.input) actor.input = Value(actor.layout->input->part);
+        actor.world->driven.set(actor.index, player != nullptr && actor.input);
+    }
+    regroup(actor);
+}
+
+void regroup(ActorRecord& actor) {
+    touch(actor, 0);
+    PlayerRecord* predictor = rightful_predictor(actor);
+    if (predictor == actor.predictor) return;
+    if (actor.predictor != nullptr) std::erase(actor.predictor->predicted, &actor);
+    actor.predictor = nullptr;
+    if (predictor == nullptr) return;
+    std::vector<ActorRecord*>& group = predictor->predicted;
+    if (group.size() == max_predicted_actors) {
+        actor.world->report(ErrorCode::over_limit, fmt::format("a player cannot predict a {}: the limit is {} actors",
+                                                               actor.layout->name(), max_predicted_actors));
+        return;
+    }
+    group.insert(std::ranges::upper_bound(group, actor.id, {}, &ActorRecord::id), &actor);
+    actor.predictor = predictor;
+}
+
+std::vector<ActorRecord*> unlink(ActorRecord& actor) {
+    if (actor.role != Role::authority) return {};
+    set_controller(actor, nullptr);
+    relink(actor, nullptr, &Header::parent);
+    relink(actor, nullptr, &Header::owning_actor);
+    std::vector<ActorRecord*> sub_objects;
+    for (ActorRecord* below : std::exchange(actor.dependents, {})) {
+        if (below->header().owning_actor == actor.id) set_owning_actor(*below, nullptr);
+        if (below->header().parent != actor.id) continue;
+        set_parent(*below, nullptr);
+        if (below->layout->options().sub_object) sub_objects.push_back(below);
+    }
+    return sub_objects;
+}
+
+}  // namespace ft::detail

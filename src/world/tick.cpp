@@ -1,0 +1,105 @@
+#include "world/tick.hpp"
+
+#include "world/lifecycle.hpp"
+
+namespace ft::detail {
+namespace {
+
+/// Runs `action` on the chosen actors of a set, in the order of their ids: the same on both sides.
+void run_each(WorldState& world, const BitSet& set, const auto& chosen, const auto& action) {
+    std::vector<Actor>& due = world.due;
+    due.clear();
+    set.each([&](std::uint32_t index) {
+        if (chosen(*world.actors[index])) due.push_back(handle(*world.actors[index]));
+    });
+    if (world.side == Side::client) std::ranges::sort(due, {}, &Actor::id);
+    for (const Actor& actor : due) {
+        if (ActorRecord* record = living(actor)) action(*record);
+    }
+}
+
+/// What a predicted actor does by itself in a phase follows from the stamp of that tick's input.
+void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
+    WorldState& world = *actor.world;
+    if (actor.predictor != nullptr || actor.role == Role::autonomous_proxy) {
+        const auto stamp = static_cast<std::uint32_t>(world.tick.number);
+        world.window = {PredictionKey::root(PredictionKey::Origin::input, stamp)
+                            .dependent(actor.id.index)
+                            .dependent(static_cast<std::uint32_t>(phase))};
+    }
+    action();
+    world.window = {};
+}
+
+bool tick_is_due(const ActorRecord& actor) {
+    return actor.header().ticking && (actor.world->tick.number + actor.id.index) % actor.layout->tick_interval == 0;
+}
+
+void run_timers(WorldState& world) {
+    while (!world.expiries.empty() && world.expiries.begin()->first <= world.tick) {
+        ActorRecord& actor = *world.actors[world.expiries.begin()->second];
+        set_lifespan(actor, {});
+        handle(actor).destroy();
+    }
+    while (!world.timers.empty() && world.timers.begin()->first <= world.tick) {
+        world.timers.extract(world.timers.begin()).mapped()(world.step);
+    }
+}
+
+void run_on_tick(WorldState& world) {
+    const auto chosen = [](const ActorRecord& actor) { return is_simulated(actor) && tick_is_due(actor); };
+    run_each(world, world.ticking, chosen, [&](ActorRecord& actor) {
+        run_predictably(actor, Phase::timers, [&] { actor.layout->info->on_tick(handle(actor), world.step); });
+    });
+}
+
+void run_on_input(WorldState& world) {
+    run_each(world, world.driven, is_simulated, [&](ActorRecord& actor) {
+        run_predictably(actor, Phase::movement, [&] {
+            actor.layout->info->on_input.run(handle(actor), actor.input.at(), world.step);
+        });
+    });
+}
+
+void run_systems(WorldState& world, Phase phase) {
+    for (const SystemInfo& system : world.catalog->description.systems) {
+        if (system.phase == phase) system.run(world.step);
+    }
+}
+
+}  // namespace
+
+bool is_simulated(const ActorRecord& actor) {
+    if (actor.role == Role::authority) return actor.world->mode != Mode::resimulating;
+    return actor.role == Role::autonomous_proxy;
+}
+
+void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks) {
+    world.tick = tick;
+    world.mode = mode;
+    if (mode != Mode::resimulating) run_timers(world);
+    run_on_tick(world);
+    run_systems(world, Phase::timers);
+    if (world.side == Side::server) {
+        hooks.server();
+        run_systems(world, Phase::server);
+    }
+    hooks.commands();
+    run_systems(world, Phase::commands);
+    run_systems(world, Phase::abilities);
+    run_on_input(world);
+    run_systems(world, Phase::movement);
+    world.mode = Mode::idle;
+}
+
+void run_simulated_tick(WorldState& world, Tick tick) {
+    const Tick predicted = std::exchange(world.tick, tick);
+    const auto chosen = [](const ActorRecord& actor) {
+        return actor.role == Role::simulated_proxy && actor.layout->info->tick.simulated && tick_is_due(actor);
+    };
+    run_each(world, world.ticking, chosen,
+             [&](ActorRecord& actor) { actor.layout->info->on_tick(handle(actor), world.step); });
+    world.tick = predicted;
+}
+
+}  // namespace ft::detail

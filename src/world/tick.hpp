@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "world/state.hpp"
+
+namespace ft::detail {
+
+/// The work that higher layers do in a tick's phases.
+struct TickHooks {
+    std::function<void()> server;
+    std::function<void()> commands;
+};
+
+/// Runs every phase of `tick` for the actors that this machine simulates.
+void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks);
+
+/// Runs the functions marked simulated, for the tick at which a client is drawing its proxies.
+void run_simulated_tick(WorldState& world, Tick tick);
+
+/// Whether ticks, as the world is running them now, move this actor on.
+bool is_simulated(const ActorRecord& actor);
+
+}  // namespace ft::detail

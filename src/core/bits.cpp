@@ -28,9 +28,14 @@ void BitWriter::grow() { buffer_.resize(std::max<std::size_t>(64, buffer_.size()
 // The bits beyond `order` in unary, then the value without the leading one that they imply.
 void BitWriter::write_number(std::uint64_t value, unsigned order) {
     const auto extra = static_cast<unsigned>(std::bit_width(value >> order));
+    const unsigned count = extra == 0 ? order : order + extra - 1;
+    if (extra + 1 + count <= max_bits_at_once) {
+        write((low_bits(value, count) << 1 | 1) << extra, extra + 1 + count);
+        return;
+    }
     write_wide(*this, 0, extra);
     write(1, 1);
-    write_wide(*this, value, extra == 0 ? order : order + extra - 1);
+    write_wide(*this, value, count);
 }
 
 void BitWriter::write_signed(std::int64_t value, unsigned order) {
@@ -46,6 +51,11 @@ void BitWriter::write_bytes(Bytes bytes) {
         write(word, static_cast<unsigned>(count * 8));
         bytes = bytes.subspan(count);
     }
+}
+
+void BitWriter::write_bits(const BitWriter& other) {
+    write_bytes(other.bytes().first(other.bits_ / 8));
+    if (other.bits_ % 8 != 0) write(other.bytes().back(), other.bits_ % 8);
 }
 
 void BitWriter::rewind(std::size_t mark) {
@@ -91,7 +101,7 @@ void BitReader::read_bytes(std::span<std::uint8_t> into) {
     }
 }
 
-std::uint32_t BitReader::read_below(std::size_t limit, unsigned order) {
+std::uint32_t BitReader::read_below(std::uint64_t limit, unsigned order) {
     const std::uint64_t value = read_number(order);
     if (value < limit) return static_cast<std::uint32_t>(value);
     fail();

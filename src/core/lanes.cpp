@@ -16,8 +16,8 @@ using Quaternion = std::array<double, 4>;
 
 constexpr unsigned lane_width = 32;
 constexpr unsigned tick_order = 6;
-constexpr unsigned index_order = 10;
-constexpr std::size_t lane_values = std::size_t{1} << lane_width;
+constexpr unsigned index_order = 13;
+constexpr std::uint64_t lane_values = std::uint64_t{1} << lane_width;
 
 std::uint64_t join(const Quantiser& number, const Lane* lanes) {
     return number.bits > lane_width ? load<std::uint64_t>(lanes) : lanes[0];
@@ -157,13 +157,23 @@ void restore(const Quantiser& number, void* value, const Lane* lanes) {
     }
 }
 
+void write_id(ActorId id, BitWriter& out) {
+    out.write_number(id.generation);
+    if (id) out.write_number(id.index, index_order);
+}
+
+ActorId read_id(BitReader& in) {
+    ActorId id{.generation = in.read_below(lane_values)};
+    if (id) id.index = in.read_below(lane_values, index_order);
+    return id;
+}
+
 void write_lanes(const Quantiser& number, const Lane* lanes, BitWriter& out, Tick now) {
     if (number.kind == Kind::tick) {
         const std::uint64_t distance = join(number, lanes) - static_cast<std::uint64_t>(now.number);
         out.write_signed(static_cast<std::int64_t>(distance), tick_order);
     } else if (number.kind == Kind::actor) {
-        out.write_number(lanes[1]);
-        if (lanes[1] != 0) out.write_number(lanes[0], index_order);
+        write_id(load<ActorId>(lanes), out);
     } else {
         for (unsigned i = 0; i < lane_count(number); ++i) out.write(lanes[i], lane_bits(number, i));
     }
@@ -174,8 +184,7 @@ void read_lanes(const Quantiser& number, Lane* lanes, BitReader& in, Tick now) {
         const auto distance = static_cast<std::uint64_t>(in.read_signed(tick_order));
         split(number, distance + static_cast<std::uint64_t>(now.number), lanes);
     } else if (number.kind == Kind::actor) {
-        lanes[1] = in.read_below(lane_values);
-        lanes[0] = lanes[1] != 0 ? in.read_below(lane_values, index_order) : 0;
+        store(lanes, read_id(in));
     } else {
         for (unsigned i = 0; i < lane_count(number); ++i) {
             lanes[i] = static_cast<Lane>(in.read(lane_bits(number, i)));

@@ -5,6 +5,7 @@
 
 #include "foretick/core/bits.hpp"
 #include "foretick/core/detail/format.hpp"
+#include "foretick/core/ids.hpp"
 #include "foretick/core/time.hpp"
 
 // Values of fixed size as lanes: the unsigned integers that are compared, kept and sent.
@@ -26,6 +27,9 @@ bool quantise(const Quantiser& number, const void* value, Lane* lanes);
 
 /// Any lanes give a finite value within the range.
 void restore(const Quantiser& number, void* value, const Lane* lanes);
+
+void write_id(ActorId id, BitWriter& out);
+ActorId read_id(BitReader& in);
 
 /// Ticks travel as their distance from `now`.
 void write_lanes(const Quantiser& number, const Lane* lanes, BitWriter& out, Tick now);

@@ -14,7 +14,7 @@ namespace ft::detail {
 template <class T>
 T load(const void* at) {
     T value;
-    std::memcpy(&value, at, sizeof value);
+    std::memcpy(static_cast<void*>(&value), at, sizeof value);
     return value;
 }
 

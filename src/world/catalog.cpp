@@ -14,7 +14,6 @@ namespace ft::detail {
 namespace {
 
 constexpr int max_tick_rate = 1000;
-constexpr std::uint32_t max_input_lanes = 32;
 
 /// Each check returns its first mistake, or nothing.
 using Mistake = std::string;
@@ -65,6 +64,7 @@ Mistake lay_out_input(MessageLayout& input) {
     for (const Format& field : input.format().parts) {
         if (!has_fixed_size(field)) return "." + field.name + ": an input's fields must have a fixed size";
     }
+    input.defaults = Value(input.part);
     append_leaves(input.format(), 0, input.leaves);
     for (Leaf& leaf : input.leaves) leaf.lane = std::exchange(input.lanes, input.lanes + lane_count(leaf.number));
     return input.lanes <= max_input_lanes ? "" : fmt::format(": it has more than {} numbers", max_input_lanes);

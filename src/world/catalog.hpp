@@ -11,6 +11,8 @@
 
 namespace ft::detail {
 
+inline constexpr std::uint32_t max_input_lanes = 16;
+
 struct MessageLayout {
     const MessageInfo* info = nullptr;
     std::uint32_t index = 0;
@@ -18,6 +20,7 @@ struct MessageLayout {
     ConditionSet audience;     ///< Of a call from the server.
     std::vector<Leaf> leaves;  ///< Of an input.
     std::uint32_t lanes = 0;
+    Value defaults;
 
     [[nodiscard]] const Format& format() const { return info->format; }
     [[nodiscard]] const std::string& name() const { return info->format.name; }

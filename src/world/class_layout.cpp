@@ -144,7 +144,7 @@ void assign_lanes(ClassLayout& layout, std::size_t index, Motion motion) {
         for (unsigned i = 0; i < lane_count(leaf.number); ++i) {
             const std::uint32_t lane = next_lane();
             if (motion == Motion::still || lane >= max_moving_lanes) continue;
-            layout.moving_lane_bits.push_back(static_cast<std::uint8_t>(lane_bits(leaf.number, i)));
+            layout.spare_bits.push_back(32 - lane_bits(leaf.number, i));
             field.moving_lanes |= 1U << lane;
             if (motion == Motion::continuous) layout.continuous_lanes |= 1U << lane;
         }
@@ -189,13 +189,13 @@ void set_defaults(ClassLayout& layout) {
 
 LaneMask ClassLayout::moving_lanes_of(FieldMask mask) const {
     LaneMask lanes = 0;
-    each_bit(mask, [&](std::uint32_t index) { lanes |= fields[index].moving_lanes; });
+    each_bit(mask, [&](std::uint32_t field) { lanes |= fields[field].moving_lanes; });
     return lanes;
 }
 
 void ClassLayout::copy_fields(FieldMask mask, Value& to, const Value& from) const {
-    each_bit(mask, [&](std::uint32_t index) {
-        const FieldLayout& field = fields[index];
+    each_bit(mask, [&](std::uint32_t which) {
+        const FieldLayout& field = fields[which];
         field.info.type.assign(to.at(field.offset), from.at(field.offset));
     });
 }

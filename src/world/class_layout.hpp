@@ -76,7 +76,7 @@ struct ClassLayout {
 
     /// The lanes that can move from tick to tick come first: real numbers, then integers.
     std::vector<std::uint8_t> field_of_lane;
-    std::vector<std::uint8_t> moving_lane_bits;
+    std::vector<Lane> spare_bits;  ///< For each lane that can move, 32 less its width.
     LaneMask continuous_lanes = 0;
     LaneMask unconditional_lanes = 0;
     std::size_t most_lane_bytes = 0;  ///< That all fields kept as lanes can take on the wire.

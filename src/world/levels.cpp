@@ -55,9 +55,7 @@ void enter_level(WorldState& world, LevelVisit visit, std::span<const Actor> car
         ActorRecord* actor = allocate_actor(world, layout, Role::authority, placed_id(visit, ordinal++));
         if (actor == nullptr) break;
         assign_placed(*actor, placed);
-        if (world.side == Side::client && actor->header().remote_role != Role::none) {
-            actor->role = std::min(actor->header().remote_role, Role::simulated_proxy);
-        }
+        if (world.side == Side::client && placed.placement != Placement::fixed) take_proxy_role(*actor);
         arrivals.push_back(actor);
     }
     // Only now, so that each can find the others.

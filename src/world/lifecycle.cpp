@@ -53,7 +53,7 @@ ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role r
     actor.role = role;
     actor.id = id ? id : new_id(actor);
     if (id) world.by_id[key_of(id)] = &actor;
-    if (layout.input != nullptr) actor.input = Value(layout.input->part);
+    if (layout.input != nullptr) actor.input = layout.input->defaults;
     return &actor;
 }
 
@@ -125,7 +125,13 @@ void set_lifespan(ActorRecord& actor, Duration lifespan) {
     world.expiries.insert({*actor.expiry, actor.index});
 }
 
+void take_proxy_role(ActorRecord& actor) {
+    actor.role = std::clamp(actor.header().remote_role, Role::dumb_proxy, Role::simulated_proxy);
+    actor.world->driven.erase(actor.index);
+}
+
 void adopt(ActorRecord& actor) {
+    actor.world->driven.erase(actor.index);
     actor.role = Role::authority;
     actor.torn_off = true;
     set_lifespan(actor, actor.layout->options().lifespan);

@@ -20,6 +20,9 @@ Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<cons
 void end_actor(ActorRecord& actor, EndReason reason);
 void set_lifespan(ActorRecord& actor, Duration lifespan);
 
+/// Gives a client's copy the role of an actor that it does not predict.
+void take_proxy_role(ActorRecord& actor);
+
 /// Gives a proxy authority over itself.
 void adopt(ActorRecord& actor);
 

@@ -29,14 +29,18 @@ bool can_link(ActorRecord& actor, ActorRecord* target, Chain chain) {
     return false;
 }
 
+bool depends_on(const ActorRecord& actor, const ActorRecord& target) {
+    return actor.header().parent == target.id || actor.header().owning_actor == target.id;
+}
+
 bool relink(ActorRecord& actor, ActorRecord* target, Chain chain) {
     if (target != nullptr && !can_link(actor, target, chain)) return false;
-    if (ActorRecord* old = find_actor(*actor.world, actor.header().*chain)) {
-        const auto entry = std::ranges::find(old->dependents, &actor);
-        if (entry != old->dependents.end()) old->dependents.erase(entry);
+    ActorRecord* old = find_actor(*actor.world, std::exchange(actor.header().*chain, {}));
+    if (old != nullptr && !depends_on(actor, *old)) std::erase(old->dependents, &actor);
+    if (target != nullptr) {
+        if (!depends_on(actor, *target)) target->dependents.push_back(&actor);
+        actor.header().*chain = target->id;
     }
-    actor.header().*chain = target != nullptr ? target->id : ActorId{};
-    if (target != nullptr) target->dependents.push_back(&actor);
     touch(actor, 0);
     return true;
 }
@@ -106,7 +110,7 @@ void set_controller(ActorRecord& actor, PlayerRecord* player) {
         if (actor.controller != nullptr) std::erase(actor.controller->controlled, &actor);
         if (player != nullptr) player->controlled.push_back(&actor);
         actor.controller = player;
-        if (actor.input) actor.input = Value(actor.layout->input->part);
+        if (actor.input) actor.input = actor.layout->input->defaults;
         actor.world->driven.set(actor.index, player != nullptr && actor.input);
     }
     regroup(actor);
@@ -132,14 +136,19 @@ void regroup(ActorRecord& actor) {
 std::vector<ActorRecord*> unlink(ActorRecord& actor) {
     if (actor.role != Role::authority) return {};
     set_controller(actor, nullptr);
-    relink(actor, nullptr, &Header::parent);
-    relink(actor, nullptr, &Header::owning_actor);
+    // Its own header stays as it was, because its last calls are concealed with its parent.
+    for (const Chain chain : {&Header::parent, &Header::owning_actor}) {
+        if (ActorRecord* above = find_actor(*actor.world, actor.header().*chain)) std::erase(above->dependents, &actor);
+    }
     std::vector<ActorRecord*> sub_objects;
     for (ActorRecord* below : std::exchange(actor.dependents, {})) {
+        const bool attached = below->header().parent == actor.id;
+        if (attached && below->layout->options().sub_object) {
+            sub_objects.push_back(below);
+            continue;
+        }
+        if (attached) set_parent(*below, nullptr);
         if (below->header().owning_actor == actor.id) set_owning_actor(*below, nullptr);
-        if (below->header().parent != actor.id) continue;
-        set_parent(*below, nullptr);
-        if (below->layout->options().sub_object) sub_objects.push_back(below);
     }
     return sub_objects;
 }

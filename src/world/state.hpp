@@ -24,6 +24,9 @@ struct PlayerRecord;
 struct WorldState;
 class CommandSink;
 
+/// Before every tick, and far enough from the end of the range to subtract.
+inline constexpr Tick never{-(std::int64_t{1} << 62)};
+
 /// Who gave out an id. Its generation's low bits tell, so that the three can never collide.
 enum class IdSource : std::uint8_t { server, level, client };
 
@@ -56,9 +59,11 @@ struct ActorRecord {
     std::uint32_t switches = 0;
     PlayerRecord* controller = nullptr;
     PlayerRecord* predictor = nullptr;     ///< Whose prediction group it is in, on the server.
-    std::vector<ActorRecord*> dependents;  ///< Attached to it or owned through it, once for each.
+    std::vector<ActorRecord*> dependents;  ///< Attached to it or owned through it.
     std::optional<Tick> expiry;
     PredictionKey spawn_key;
+    std::uint64_t replica = 0;  ///< The serial number of the one that feeds it, on a client.
+    Tick predicted_until = never;  ///< The last tick whose prediction group held it, on a client.
 
     Value input;
     Value seen;   ///< As the last notifications left it.

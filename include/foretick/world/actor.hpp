@@ -127,9 +127,11 @@ public:
     }
 
     /// Runs a command on the next tick: predicted on the owning client, directly with authority.
-    /// Defined with `Prediction`.
+    /// Given a `base`, it falls if that one is rejected. These are defined with `Prediction`.
     template <class Command>
     Prediction command(const Command& command) const;
+    template <class Command>
+    Prediction command(const Command& command, const Prediction& base) const;
 
     /// Calls a remote function. It fails if the message is too large, a queue is full, or a client
     /// calls the server on an actor that it does not own.

@@ -33,6 +33,7 @@ enum class Verdict : std::uint8_t {
     accepted = 0,
     rejected = 1,
     not_allowed = 240,  ///< The actor is not this player's, or has no handler for the command.
+    base_rejected,      ///< The command that it depends on was rejected.
     too_late,           ///< It reached the server past the lateness limit.
     too_many,           ///< Too many commands are waiting, or came too fast.
     disconnected,

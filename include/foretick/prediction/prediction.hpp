@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "foretick/world/step.hpp"
+
+namespace ft {
+
+namespace detail {
+struct PredictionState;
+Prediction issue_command(Actor actor, TypeKey type, const void* command, const Prediction& base);
+}  // namespace detail
+
+/// One command, from `Actor::command` until its outcome is known. Keeping it is optional.
+///
+/// Each delegate fires at most once, after the state that the verdict covers is in the world, and
+/// never during a resimulation. One that is added late fires at once. Rejections that arrive
+/// together run newest first. Every command ends, also on a disconnect.
+class Prediction {
+public:
+    Prediction() = default;
+
+    [[nodiscard]] PredictionKey key() const;
+    /// Nothing while it is undecided.
+    [[nodiscard]] std::optional<Verdict> verdict() const;
+
+    const Prediction& on_accepted(std::function<void()> delegate) const;
+    /// Also if it fails on the client itself, in which case the server never hears of it.
+    const Prediction& on_rejected(std::function<void(Verdict)> delegate) const;
+    /// The world now rests on the server's own result. It follows either verdict.
+    const Prediction& on_caught_up(std::function<void()> delegate) const;
+    /// At the rejection, or else when it has caught up: the moment to drop a predicted effect.
+    const Prediction& on_rejected_or_caught_up(std::function<void()> delegate) const;
+
+private:
+    friend struct detail::PredictionState;
+
+    std::shared_ptr<detail::PredictionState> state_;
+};
+
+/// Makes a key current, so that what is done inside derives its identity from that key, the same on
+/// client and server. Every command runs in one. Windows nest.
+///
+/// On the server, closing a command's window records its verdict in the key map, which reaches the
+/// client together with the state that the command left.
+class ScopedPredictionWindow {
+public:
+    ScopedPredictionWindow(Step& step, PredictionKey key);
+    /// With the next key that depends on the current one.
+    explicit ScopedPredictionWindow(Step& step);
+    ScopedPredictionWindow(const ScopedPredictionWindow&) = delete;
+    ScopedPredictionWindow& operator=(const ScopedPredictionWindow&) = delete;
+    ~ScopedPredictionWindow();
+
+    [[nodiscard]] PredictionKey key() const { return key_; }
+
+private:
+    Step& step_;
+    PredictionKey key_;
+    PredictionKey outer_key_;
+    std::uint32_t outer_dependents_;
+};
+
+template <class Command>
+Prediction Actor::command(const Command& command, const Prediction& base) const {
+    return detail::issue_command(*this, detail::type_key<Command>(), &command, base);
+}
+
+template <class Command>
+Prediction Actor::command(const Command& command) const {
+    return this->command(command, Prediction{});
+}
+
+}  // namespace ft

@@ -1,0 +1,96 @@
+#include "prediction/remote_control.hpp"
+
+#include <algorithm>
+
+namespace ft::detail {
+namespace {
+
+constexpr int max_commands_in_a_tick = 32;
+
+}  // namespace
+
+RemoteControl::RemoteControl(PlayerRecord& player, Duration lateness_limit)
+    : player_(player), world_(*player.world), lateness_limit_(world_.catalog->ticks(lateness_limit)) {}
+
+bool RemoteControl::read(Bytes payload) {
+    BitReader in(payload);
+    const Tick newest = read_uplink_tick(world_.tick, in);
+    while (in.read_flag()) {
+        SentCommand sent = read_command(*world_.catalog, next_ordinal_, newest, in);
+        if (!in.ok() || !accept(std::move(sent))) return false;
+    }
+    while (in.read_flag()) {
+        const InputRun run = read_input_run(*world_.catalog, run_, in);
+        if (in.ok()) accept(run, newest);
+    }
+    return in.ok();
+}
+
+bool RemoteControl::accept(SentCommand sent) {
+    if (sent.ordinal != next_ordinal_) return true;  // A repeat.
+    const std::uint32_t key = sent.command.key.root_number();
+    const bool fresh_key = static_cast<std::int32_t>(key - std::exchange(last_key_, key)) > 0;
+    if (!fresh_key || queue_.size() == max_open_commands) return false;
+    ++next_ordinal_;
+    queue_.push_back(std::move(sent));
+    return true;
+}
+
+void RemoteControl::accept(const InputRun& run, Tick newest) {
+    const ActorRecord* actor = find_actor(world_, run.actor);
+    if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input) return;
+    auto steered = std::ranges::find(steered_, run.actor, &Steered::actor);
+    if (steered == steered_.end()) steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog)});
+    const Tick oldest = world_.tick - world_.catalog->ticks(input_hold);
+    const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
+    Tick tick = newest - run.count;
+    for (const InputLanes& lanes : run_) {
+        if (++tick >= oldest && tick <= furthest) steered->track.set(tick, lanes);
+    }
+}
+
+void RemoteControl::apply_inputs(Tick tick) {
+    std::erase_if(steered_, [&](Steered& steered) {
+        ActorRecord* actor = find_actor(world_, steered.actor);
+        if (actor == nullptr || actor->controller != &player_) return true;
+        const bool on_time = steered.track.at(tick) != nullptr;
+        if (steered.started && !on_time) ++counts_.inputs_missing;
+        steered.started |= on_time;
+        apply_input(*actor, steered.track.in_effect(tick));
+        return false;
+    });
+}
+
+void RemoteControl::run_commands(CommandSink& sink) {
+    const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
+    for (int left = max_commands_in_a_tick; left > 0 && !queue_.empty(); --left, queue_.pop_front()) {
+        SentCommand& sent = queue_.front();
+        Command& command = sent.command;
+        if (command.stamp > world_.tick && command.stamp <= furthest) return;
+        Verdict verdict = objection(sent);
+        answered_keys_[sent.ordinal % max_open_commands] = command.key;
+        if (verdict == Verdict::accepted) {
+            // Stamps never run backwards, so backdating cannot undo a cooldown.
+            last_stamp_ = command.stamp = std::max(command.stamp, last_stamp_);
+            verdict = sink.run(command, &keys_);
+        } else {
+            keys_.record(verdict);
+        }
+        ++(verdict == Verdict::accepted ? counts_.commands_accepted : counts_.commands_rejected);
+    }
+}
+
+Verdict RemoteControl::objection(SentCommand& sent) const {
+    Command& command = sent.command;
+    if (sent.base_distance != 0) {
+        const std::uint32_t base = sent.ordinal - sent.base_distance;
+        command.key.base = answered_keys_[base % max_open_commands].current;
+        if (keys_.verdict(base) != Verdict::accepted) return Verdict::base_rejected;
+    }
+    const ActorRecord* actor = find_actor(world_, command.actor);
+    if (actor == nullptr || actor->predictor != &player_ || command.stamp > world_.tick) return Verdict::not_allowed;
+    if (sent.input != actor->layout->input || actor->controller != &player_) command.input.reset();
+    return world_.tick - command.stamp > lateness_limit_ ? Verdict::too_late : Verdict::accepted;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "prediction/uplink.hpp"
+
+namespace ft::detail {
+
+struct ControlCounts {
+    std::uint64_t commands_accepted = 0;
+    std::uint64_t commands_rejected = 0;
+    std::uint64_t inputs_missing = 0;
+};
+
+/// The server's end of one client's inputs and commands.
+class RemoteControl {
+public:
+    RemoteControl(PlayerRecord& player, Duration lateness_limit);
+
+    /// False if the payload is malformed.
+    bool read(Bytes payload);
+
+    /// Gives each controlled actor exactly one input for the tick.
+    void apply_inputs(Tick tick);
+    void run_commands(CommandSink& sink);
+
+    [[nodiscard]] KeyMap& keys() { return keys_; }
+    [[nodiscard]] const ControlCounts& counts() const { return counts_; }
+
+private:
+    struct Steered {
+        ActorId actor;
+        InputTrack track;
+        bool started = false;
+    };
+
+    bool accept(SentCommand sent);
+    void accept(const InputRun& run, Tick newest);
+    Verdict objection(SentCommand& sent) const;
+
+    PlayerRecord& player_;
+    WorldState& world_;
+    std::int64_t lateness_limit_;
+    std::vector<Steered> steered_;
+    std::vector<InputLanes> run_;
+
+    std::deque<SentCommand> queue_;
+    KeyMap keys_;
+    std::array<PredictionKey, max_open_commands> answered_keys_{};
+    std::uint32_t next_ordinal_ = 0;
+    std::uint32_t last_key_ = first_key_number - 1;
+    Tick last_stamp_ = never;
+    ControlCounts counts_;
+};
+
+}  // namespace ft::detail

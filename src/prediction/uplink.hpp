@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "prediction/commands.hpp"
+
+// The payload of a client's packet.
+//
+//   tick      the low 16 bits of its newest tick
+//   commands  each a 1 and a command, then a 0: all that the server is not known to have
+//   inputs    each a 1, an actor, its input's type, a count and that many inputs up to the newest
+//             tick, then a 0: all that can still be on time
+
+namespace ft::detail {
+
+struct SentCommand {
+    Command command;
+    std::uint32_t ordinal = 0;        ///< Among the commands that were sent. Its low 8 bits travel.
+    std::uint32_t base_distance = 0;  ///< In ordinals. Zero if it has no undecided base.
+    const MessageLayout* input = nullptr;
+};
+
+void write_uplink_tick(Tick newest, BitWriter& out);
+Tick read_uplink_tick(Tick server_tick, BitReader& in);
+
+void write_command(const SentCommand& sent, Tick newest, BitWriter& out);
+
+/// `next_ordinal` is that of the first command that the server lacks.
+SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tick newest, BitReader& in);
+
+struct InputRun {
+    ActorId actor;
+    const MessageLayout* input = nullptr;
+    std::uint32_t count = 0;
+};
+
+inline constexpr std::uint32_t max_inputs_in_run = 64;
+
+void write_input_run(const InputRun& run, const InputTrack& track, Tick newest, BitWriter& out);
+
+/// The inputs go to `inputs`, oldest first.
+InputRun read_input_run(const Catalog& catalog, std::vector<InputLanes>& inputs, BitReader& in);
+
+}  // namespace ft::detail

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "world/state.hpp"
+
+// A client's prediction group: the exact state of the actors that it predicts, with what the server
+// has made of its commands, for one tick and as one unit. It is laid out as 32-bit words, and the
+// words that have changed since the client last acknowledged the group are sent.
+
+namespace ft::detail {
+
+using Word = std::uint32_t;
+
+inline constexpr std::size_t max_group_bytes = 8192;
+
+class GroupSender {
+public:
+    /// Starts this tick's group with the words of the layer above.
+    void begin(std::span<const Word> acknowledgements);
+
+    /// False, and nothing added, if the group would pass its limit.
+    bool add(const ActorRecord& actor, FieldMask fields);
+
+    /// The bytes to send for `now`. False if the client has no use for any.
+    bool finish(Tick now);
+    [[nodiscard]] Bytes message() const { return message_.bytes(); }
+
+    /// Whether there has ever been a group.
+    [[nodiscard]] bool in_use() const { return !words_.empty(); }
+
+    void acknowledge(Tick tick) { acknowledged_ = tick; }
+    [[nodiscard]] std::size_t memory() const;
+
+private:
+    BitWriter snapshot_;
+    BitWriter message_;
+    std::vector<Word> words_;
+    std::vector<Tick> changed_at_;
+    Tick last_change_ = never;
+    Tick acknowledged_ = never;
+    bool has_members_ = false;
+};
+
+struct GroupMember {
+    ActorId id;
+    const ClassLayout* layout = nullptr;
+    bool controlled = false;
+    FieldMask fields = 0;
+    Value state;  ///< Only `fields` mean anything.
+};
+
+class GroupReceiver {
+public:
+    /// Takes one part of a tick's message. False if it is malformed.
+    bool add_part(Tick tick, std::uint32_t part, bool last, Bytes bytes);
+
+    /// Whether a newer group has become whole since the last call.
+    bool take_news() { return std::exchange(news_, false); }
+    [[nodiscard]] Tick tick() const { return tick_; }
+
+    /// Reads the newest whole group. False if it is malformed.
+    bool read(const Catalog& catalog, std::span<Word> acknowledgements, std::vector<GroupMember>& members) const;
+
+private:
+    bool apply();
+
+    std::vector<Word> words_;
+    Tick tick_ = never;
+    bool news_ = false;
+
+    Buffer message_;
+    Tick message_tick_ = never;
+    std::uint32_t parts_ = 0;
+};
+
+}  // namespace ft::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "replication/mirror.hpp"
+
+namespace ft::detail {
+
+/// What starts every message on a connection's channels.
+enum class MessageKind : std::uint8_t {
+    hello,     ///< From the client: its game's hash and its join message.
+    welcome,   ///< The player's id, and the secret to rejoin with.
+    mismatch,  ///< The server's description, for a client whose hash differs.
+    call,
+    field,  ///< A field too large for a record.
+};
+
+inline void write_kind(MessageKind kind, BitWriter& out) { out.write_number(static_cast<unsigned>(kind), 2); }
+
+inline MessageKind read_kind(BitReader& in) {
+    return static_cast<MessageKind>(in.read_below(static_cast<unsigned>(MessageKind::field) + 1, 2));
+}
+
+/// What a call or a field from the server is about. It waits for that actor's state of that tick.
+struct Subject {
+    static constexpr unsigned tick_order = 16;
+    static constexpr unsigned slot_order = 7;
+
+    Tick tick;
+    SlotIndex slot = 0;
+    ActorId id;
+    std::uint32_t index = 0;  ///< Of the function or the field.
+
+    void write(BitWriter& out) const {
+        out.write_number(static_cast<std::uint64_t>(tick.number), tick_order);
+        out.write_number(slot, slot_order);
+        write_id(id, out);
+        out.write_number(index);
+    }
+
+    static Subject read(BitReader& in) {
+        Subject subject;
+        subject.tick = {static_cast<std::int64_t>(in.read_number(tick_order) & max_tick.number)};
+        subject.slot = in.read_below(max_slots, slot_order);
+        subject.id = read_id(in);
+        subject.index = in.read_below(std::uint64_t{1} << 32);
+        return subject;
+    }
+};
+
+}  // namespace ft::detail

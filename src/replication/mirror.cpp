@@ -1,0 +1,172 @@
+#include "replication/mirror.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "world/levels.hpp"
+
+namespace ft::detail {
+namespace {
+
+constexpr std::int64_t heating_interval = 2;
+/// On an actor that is streamed anyway, a lane costs about 3 bits on every tick if it is hot, and
+/// about 90 for each change if it is not.
+constexpr std::int64_t slow_heating_interval = 32;
+constexpr std::int64_t cooling_ticks = 90;
+constexpr std::size_t packed_field_overhead = 3;
+
+/// Later than `never`, but before any tick.
+constexpr Tick at_birth = never + 1;
+
+/// Moves the largest fields out of the record until the rest fit. They stay out, so that a client
+/// never has to order the two ways in which a field can arrive.
+FieldMask shed_large_fields(Mirror& mirror) {
+    const ClassLayout& layout = *mirror.layout;
+    const FieldMask before = mirror.large;
+    for (;;) {
+        std::size_t total = layout.most_lane_bytes;
+        std::pair<std::size_t, std::uint32_t> largest;
+        each_bit(layout.packed & ~mirror.large, [&](std::uint32_t field) {
+            const std::size_t size = mirror.packed[layout.fields[field].packed_index].size() + packed_field_overhead;
+            total += size;
+            largest = std::max(largest, {size, field});
+        });
+        if (total <= max_record_bytes) return mirror.large & ~before;
+        mirror.large |= field_bit(largest.second);
+    }
+}
+
+}  // namespace
+
+FieldMask Mirror::changed_since(Tick since, LaneMask ignored) const {
+    FieldMask fields = 0;
+    for (std::size_t lane = 0; lane < changed_at.size(); ++lane, ignored >>= 1) {
+        const bool counts = changed_at[lane] > since && (ignored & 1) == 0;
+        fields |= FieldMask{counts} << layout->field_of_lane[lane];
+    }
+    return fields;
+}
+
+const Observer* Mirror::observer(ViewerIndex viewer) const {
+    const auto place = std::ranges::lower_bound(observers, viewer, {}, &Observer::viewer);
+    return place != observers.end() && place->viewer == viewer ? &*place : nullptr;
+}
+
+struct Quantising::Capture {
+    Mirror& mirror;
+    const Value& block;
+    Tick now;
+    bool baseline = false;
+    FieldMask changed = 0;
+    LaneMask quick = 0;
+    LaneMask frequent = 0;
+
+    void note_change(std::uint32_t lane) {
+        const std::int64_t interval = now - std::exchange(mirror.changed_at[lane], now);
+        const LaneMask bit = lane < mirror.layout->spare_bits.size() ? LaneMask{1} << lane : 0;
+        if ((mirror.hot & bit) != 0) return;
+        changed |= field_bit(mirror.layout->field_of_lane[lane]);
+        if (interval <= heating_interval) quick |= bit;
+        if (interval <= slow_heating_interval) frequent |= bit;
+    }
+};
+
+Quantising::Quantising(WorldState& world, bool may_heat) : world_(world), may_heat_(may_heat) {
+    for (const ClassLayout& layout : world.catalog->classes) {
+        set_baseline(blanks_.emplace_back(), layout, layout.defaults);
+    }
+}
+
+void Quantising::set_baseline(Mirror& mirror, const ClassLayout& layout, const Value& block) {
+    mirror.layout = &layout;
+    mirror.lanes.assign(layout.field_of_lane.size(), 0);
+    mirror.changed_at.assign(layout.field_of_lane.size(), never);
+    mirror.packed.assign(static_cast<std::size_t>(std::popcount(layout.packed)), {});
+    Capture capture{mirror, block, never, true};
+    for (const FieldLayout& field : layout.fields) {
+        field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
+    }
+    shed_large_fields(mirror);
+}
+
+void Quantising::begin(Mirror& mirror, ActorRecord& actor) {
+    mirror = blanks_[actor.layout->index];
+    mirror.actor = &actor;
+    mirror.unread = ~std::uint32_t{0} >> (max_components - actor.layout->components.size());
+    mirror.pristine = actor.placement.has_value();
+    if (mirror.pristine) set_baseline(mirror, *actor.layout, placed_state(actor));
+}
+
+Changes Quantising::capture(Mirror& mirror, Tick now) {
+    const ClassLayout& layout = *mirror.layout;
+    FieldMask edited = 0;
+    each_bit(std::exchange(mirror.unread, 0), [&](std::uint32_t component) { edited |= layout.fields_of_component[component]; });
+    Capture capture{mirror, mirror.actor->block, now};
+    each_bit(edited, [&](std::uint32_t index) {
+        const FieldLayout& field = layout.fields[index];
+        field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
+    });
+    mirror.captured_at = now;
+    Changes changes{.fields = capture.changed};
+    if (capture.changed == 0) return changes;
+
+    if (may_heat_ && layout.update_interval == 1) {
+        // Only what everybody may see warms other lanes, or their heat would give a secret away.
+        const bool streamed = ((mirror.hot | capture.quick) & layout.unconditional_lanes) != 0;
+        const LaneMask heated = capture.quick | (streamed ? capture.frequent & layout.continuous_lanes : 0);
+        mirror.hot |= heated;
+        changes.heat = heated != 0;
+    }
+    if ((capture.changed & layout.packed) != 0) changes.large = shed_large_fields(mirror);
+    return changes;
+}
+
+void Quantising::capture_lanes(Capture& capture, const FieldLayout& field) {
+    Mirror& mirror = capture.mirror;
+    for (const Leaf& leaf : field.leaves) {
+        std::array<Lane, max_lanes_per_number> lanes{};
+        const bool fits = quantise(leaf.number, capture.block.at(leaf.offset), lanes.data());
+        for (std::uint32_t i = 0, count = lane_count(leaf.number); i < count; ++i) {
+            if (std::exchange(mirror.lanes[leaf.lane + i], lanes[i]) != lanes[i]) capture.note_change(leaf.lane + i);
+        }
+        if (fits) [[likely]]
+            continue;
+        report(capture, field, "was out of range, and was clamped");
+        // Clients start from the value as it is, so they must be told of the clamped one.
+        if (capture.baseline) mirror.changed_at[leaf.lane] = at_birth;
+    }
+}
+
+void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
+    scratch_.clear();
+    const Misfit misfit = write_value(field.format(), capture.block.at(field.offset), scratch_);
+    if (scratch_.bytes().size() > max_value_bytes) {
+        report(capture, field, fmt::format("takes more than {} bytes, and was not sent", max_value_bytes));
+        return;
+    }
+    Mirror& mirror = capture.mirror;
+    if (mirror.packed[field.packed_index].update(field.format(), scratch_.bytes(), capture.now)) {
+        capture.note_change(field.packed_lane);
+    }
+    if (!misfit) return;
+    report(capture, field, misfit.kind == Misfit::Kind::cut ? "was too long, and was cut" : "was out of range, and was clamped");
+    if (capture.baseline) mirror.changed_at[field.packed_lane] = at_birth;
+}
+
+void Quantising::report(const Capture& capture, const FieldLayout& field, std::string_view what) {
+    if (capture.baseline) return;
+    world_.report(ErrorCode::out_of_range, fmt::format("class {}, field {} {}", capture.mirror.layout->name(), field.name, what));
+}
+
+bool cool(Mirror& mirror, Tick now) {
+    const LaneMask before = mirror.hot;
+    each_bit(before, [&](std::uint32_t lane) {
+        if (now - mirror.changed_at[lane] >= cooling_ticks) mirror.hot &= ~(LaneMask{1} << lane);
+    });
+    if (before != 0 && mirror.hot == 0) mirror.cooled_at = now;
+    return mirror.hot != before;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,82 @@
+#include "replication/mirrors.hpp"
+
+namespace ft::detail {
+namespace {
+
+constexpr std::int64_t cooling_check_interval = 16;
+
+}  // namespace
+
+Mirror& Mirrors::note_edits(ActorRecord& actor) {
+    Mirror& mirror = mirrors_[actor.index];
+    if (mirror.actor == nullptr) quantising_.begin(mirror, actor);
+    mirror.unread |= actor.touched;
+
+    const Tick next = mirror.captured_at + actor.layout->update_interval;
+    if ((actor.touched & 1) != 0 || (!actor.dormant && next <= world_.tick)) {
+        hurry(mirror);
+    } else if (!actor.dormant && !std::exchange(mirror.capture_waits, true)) {
+        waiting_.insert({next, actor.index});
+    }
+    return mirror;
+}
+
+void Mirrors::hurry(Mirror& mirror) {
+    if (mirror.unread != 0 && !std::exchange(mirror.capture_due, true)) due_.push_back(mirror.actor->index);
+}
+
+bool Mirrors::capture_early(Mirror& mirror) {
+    return mirror.capture_due && quantising_.capture(mirror, world_.tick).fields != 0;
+}
+
+void Mirrors::capture() {
+    while (!waiting_.empty() && waiting_.begin()->first <= world_.tick) {
+        Mirror& mirror = mirrors_[waiting_.extract(waiting_.begin()).value().second];
+        if (std::exchange(mirror.capture_waits, false) && !mirror.actor->dormant) hurry(mirror);
+    }
+    for (const std::uint32_t index : due_) capture(mirrors_[index]);
+    due_.clear();
+    record_history();
+}
+
+void Mirrors::capture(Mirror& mirror) {
+    mirror.capture_due = false;
+    if (mirror.actor->header().remote_role == Role::none) return;
+    const Changes changes = quantising_.capture(mirror, world_.tick);
+    if (changes.fields == 0) return;
+    if (mirror.hot != 0 && mirror.history == MotionHistory::nowhere) {
+        mirror.history = history_.allocate(*mirror.layout);
+        with_history_.insert(mirror.actor->index);
+    }
+    tell_observers(mirror, changes);
+}
+
+void Mirrors::tell_observers(const Mirror& mirror, const Changes& changes) {
+    for (const Observer& observer : mirror.observers) viewers_[observer.viewer]->note_changes(observer.slot, changes);
+}
+
+void Mirrors::record_history() {
+    const Tick now = world_.tick;
+    with_history_.each([&](std::uint32_t index) {
+        Mirror& mirror = mirrors_[index];
+        history_.record(mirror.history, std::span(mirror.lanes).first(mirror.layout->spare_bits.size()), now);
+        if ((now.number + index) % cooling_check_interval != 0) return;
+        if (cool(mirror, now)) tell_observers(mirror, {.heat = true});
+        // A client may still guess from versions that it had before the actor cooled.
+        if (mirror.hot == 0 && now - mirror.cooled_at >= history_rows) release_history(mirror);
+    });
+}
+
+void Mirrors::release_history(Mirror& mirror) {
+    if (mirror.history == MotionHistory::nowhere) return;
+    history_.release(*mirror.layout, std::exchange(mirror.history, MotionHistory::nowhere));
+    with_history_.erase(mirror.actor->index);
+}
+
+void Mirrors::remove(Mirror& mirror) {
+    release_history(mirror);
+    mirror.actor = nullptr;
+    mirror.capture_waits = false;
+}
+
+}  // namespace ft::detail

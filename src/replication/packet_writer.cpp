@@ -1,0 +1,206 @@
+#include "replication/packet_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "replication/packet_layout.hpp"
+#include "world/ownership.hpp"
+
+namespace ft::detail {
+namespace {
+
+constexpr std::size_t closing_bits = 8;  // Enough to end the lists and the stream.
+constexpr std::size_t packet_bit_limit = max_payload_size * 8 - closing_bits;
+constexpr std::size_t group_part_bytes = max_payload_size - 64;
+
+/// An actor that would make the group too large is sent as it is to any viewer, from the next tick.
+void stop_predicting(ActorRecord& actor) {
+    actor.world->report(ErrorCode::over_limit, fmt::format("a {} is no longer predicted: a prediction group holds at most {} bytes",
+                                                           actor.layout->name(), max_group_bytes));
+    actor.world->facade.after({}, [self = handle(actor)](Step& /*step*/) {
+        self.set_remote_role(Role::simulated_proxy);
+        if (self) self.world().find(self.owner()).release(self);
+    });
+}
+
+}  // namespace
+
+PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
+    : viewer_(viewer), context_(context), out_(context.out), note_(context.note), shift_(viewer.ledger_.shift_to(context.now)) {
+    const std::vector<ActorRecord*>& members = viewer.player_.predicted;
+    GroupSender& group = viewer.group_;
+    if (!members.empty() || group.in_use() || viewer.acknowledgements.front() != 0) {
+        group.begin(viewer.acknowledgements);
+        for (ActorRecord* actor : members) {
+            const Mirror& mirror = viewer.mirrors_[actor->index];
+            const Observer* observer = mirror.observer(viewer.index_);
+            if (observer == nullptr) continue;
+            const FieldMask fields = viewer.slots_[observer->slot].allowed & actor->layout->predicted & ~mirror.large;
+            if (!group.add(*actor, fields)) stop_predicting(*actor);
+        }
+        if (group.finish(context.now)) group_ = group.message();
+    }
+    begin_packet();
+    while (group_) send_lists();
+}
+
+void PacketWriter::begin_packet() {
+    out_.clear();
+    note_.reset(context_.now);
+    note_.group_part.reset();
+    out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1), tick_distance_order);
+    const Loading& loading = viewer_.loading_;
+    note_.loading = loading.in_progress();
+    if (!out_.write_flag(note_.loading || group_)) return;
+    if (out_.write_flag(note_.loading)) {
+        out_.write_number(loading.level.serial);
+        out_.write_number(loading.level.index);
+        out_.write_number(loading.total, progress_order);
+        out_.write_number(loading.remaining, progress_order);
+    }
+    if (out_.write_flag(group_.has_value())) write_group_part();
+}
+
+void PacketWriter::write_group_part() {
+    const Bytes part = group_->first(std::min(group_->size(), group_part_bytes));
+    group_ = group_->subspan(part.size());
+    note_.group_part = group_part_++;
+    note_.group_ends = group_->empty();
+    out_.write_number(*note_.group_part);
+    if (out_.write_flag(note_.group_ends)) group_.reset();
+    write_buffer(part, out_);
+}
+
+void PacketWriter::end_lists() {
+    if (std::exchange(next_in_list_, std::nullopt)) out_.write_flag(false);
+    out_.write_flag(false);
+}
+
+void PacketWriter::send_packet() {
+    bits_sent_ += out_.bytes().size() * 8;
+    if (const std::optional<Outlet::Sent> sent = viewer_.outlet_.send(out_.bytes())) {
+        note_.sequence = sent->sequence;
+        note_.settled = sent->settled;
+        viewer_.in_flight_.push() = note_;
+    } else {
+        viewer_.lost(note_);
+    }
+    out_.clear();
+}
+
+void PacketWriter::finish() {
+    if (out_.bit_count() == 0) return;
+    end_lists();
+    if (!viewer_.ledger_.entries().empty()) out_.write_flag(false);
+    send_packet();
+}
+
+void PacketWriter::send_lists() {
+    finish();
+    begin_packet();
+}
+
+void PacketWriter::expect_gaps(std::size_t gap) {
+    const auto order = std::min(static_cast<unsigned>(std::bit_width(gap / 2)), (1U << gap_order_bits) - 1);
+    if (next_in_list_ && order != gap_order_) next_in_list_ = max_slots;
+    gap_order_ = order;
+}
+
+void PacketWriter::add(SlotIndex index) {
+    if (try_add(index)) return;
+    send_lists();
+    require(try_add(index), "a record did not fit in an empty packet");
+}
+
+bool PacketWriter::try_add(SlotIndex index) {
+    const std::size_t mark = out_.bit_count();
+    const bool continues = next_in_list_ && out_.write_flag(index >= *next_in_list_);
+    if (!continues) out_.write(1 | gap_order_ << 1, 1 + gap_order_bits);
+    out_.write_number(continues ? index - *next_in_list_ : index, gap_order_);
+    const PacketNote::Item item = viewer_.slots_[index].streamed
+                                      ? write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index})
+                                      : write_record(index, 0);
+    if (out_.bit_count() > packet_bit_limit) {
+        out_.rewind(mark);
+        return false;
+    }
+    next_in_list_ = index + 1;
+    commit(item);
+    return true;
+}
+
+PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) {
+    const Slot& slot = viewer_.slots_[index];
+    if (slot.state == Slot::State::closing) {
+        out_.write_bits(viewer_.endings_.at(index));
+        return {.slot = index, .ends = true};
+    }
+    viewer_.write_record(viewer_.head_for(slot, streamed), slot, out_);
+    return {.slot = index, .hot = slot.hot, .announces_hot = slot.announce_hot};
+}
+
+std::optional<PacketNote::Item> PacketWriter::write_entry(const Ledger::Entry& entry) {
+    const std::optional<Baselines> ages = Ledger::baselines(entry, shift_);
+    const Slot& slot = viewer_.slots_[entry.slot];
+    MotionHistory::Place place = entry.plain;
+    std::optional<PacketNote::Item> item;
+    if (!ages || (place == MotionHistory::nowhere && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0))) {
+        write_escape(Escape::record, out_);
+        return write_record(entry.slot, 0);
+    }
+    if (place == MotionHistory::nowhere) {
+        write_escape(Escape::patch, out_);
+        item = write_record(entry.slot, entry.lanes);
+        place = viewer_.mirrors_[slot.actor].history;
+    }
+    write_motion(context_.rows.guess(place, *ages), context_.rows.by_age[0] + place, entry.lanes, out_);
+    return item;
+}
+
+void PacketWriter::commit(const PacketNote::Item& item) {
+    note_.items.push_back(item);
+    Slot& slot = viewer_.slots_[item.slot];
+    slot.sent = true;
+    slot.sent_at = slot.waiting_since = context_.now;
+    // Changes to hot lanes dirty nobody, so until the stream takes over a record goes on every tick.
+    viewer_.dirty_.set(item.slot, slot.hot != 0 && !slot.settled());
+}
+
+bool PacketWriter::add_stream(std::size_t bit_budget) {
+    const std::size_t count = viewer_.ledger_.entries().size();
+    std::size_t rank = 0;
+    while (rank < count && bits_used() < bit_budget) {
+        if (out_.bit_count() == 0) begin_packet();
+        if (out_.bit_count() + 64 > packet_bit_limit) send_lists();
+        end_lists();
+        out_.write_flag(true);
+        out_.write_number(rank);
+        rank = fill_stream(rank);
+        if (rank < count) write_escape(Escape::stop, out_);
+        send_packet();
+    }
+    return rank == count;
+}
+
+std::size_t PacketWriter::fill_stream(std::size_t rank) {
+    const std::span<const Ledger::Entry> entries = viewer_.ledger_.entries();
+    const std::size_t first = rank;
+    for (; rank < entries.size(); ++rank) {
+        if (context_.kernel != nullptr) {
+            rank += context_.kernel(entries.subspan(rank), context_.rows, shift_, packet_bit_limit, out_);
+            if (rank == entries.size()) break;
+        }
+        const std::size_t mark = out_.bit_count();
+        const std::optional<PacketNote::Item> item = write_entry(entries[rank]);
+        if (out_.bit_count() > packet_bit_limit) {
+            out_.rewind(mark);
+            break;
+        }
+        if (item) commit(*item);
+    }
+    if (rank > first) note_.set_streamed(entries[first].slot, entries[rank - 1].slot);
+    return rank;
+}
+
+}  // namespace ft::detail

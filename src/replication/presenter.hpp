@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "replication/messages.hpp"
+#include "replication/receiver.hpp"
+
+namespace ft::detail {
+
+/// Brings a client's proxies to the tick that is being drawn: their spawns, fields, calls and
+/// endings, in that order within each tick.
+class Presenter {
+public:
+    Presenter(WorldState& world, Receiver& receiver) : world_(world), receiver_(receiver) {}
+
+    /// Takes a call or a large field. False if it is malformed, or too many are waiting.
+    bool add_message(MessageKind kind, Channel channel, BitReader& in);
+
+    /// False if the server sent something impossible.
+    bool show(Tick drawn);
+
+    /// Blends each interpolated actor's drawn copy towards its next sample.
+    void blend(double drawn);
+
+    /// Whether the server is sending this actor, or has not yet been shown to have stopped.
+    [[nodiscard]] bool has_replica(ActorId id) const;
+
+private:
+    struct Call {
+        MessageKind kind = MessageKind::call;
+        Subject subject;
+        bool reset = false;
+        PackedUpdate update;  // A call's arguments are its bytes.
+
+        [[nodiscard]] std::size_t memory() const { return sizeof *this + update.bytes.size(); }
+    };
+
+    void run_simulated_ticks(Tick until);
+    void show_concealments();
+    void show_tick(Tick tick);
+    void apply(Sample& sample);
+    ActorRecord* attach(Replica& replica, const Sample& sample);
+    void write_fields(const Sample& sample, ActorRecord* actor, FieldMask fields);
+    void settle();
+    void finish(Replica& replica);
+    void run_calls();
+    /// The replica is null if its stay is over.
+    bool is_ready(const Subject& subject, Replica*& replica) const;
+    void run(const Call& call, Replica* replica);
+    void apply_field(const Call& call, Replica& replica);
+
+    WorldState& world_;
+    Receiver& receiver_;
+    Tick drawn_ = never;
+    Tick simulated_until_ = never;
+    std::vector<Actor> arrivals_;
+    std::deque<Call> reliable_;
+    std::deque<Call> unreliable_;
+    std::size_t waiting_bytes_ = 0;
+    std::uint64_t reliable_calls_run_ = 0;
+    bool malformed_ = false;
+};
+
+}  // namespace ft::detail

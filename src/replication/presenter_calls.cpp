@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "replication/presenter.hpp"
+#include "world/calls.hpp"
+#include "world/notifications.hpp"
+
+// The presenter's calls and large fields, each of which waits for its actor's state.
+
+namespace ft::detail {
+namespace {
+
+constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20;
+constexpr std::size_t max_waiting_unreliable = 4096;
+constexpr Duration unreliable_patience = std::chrono::seconds(1);
+
+}  // namespace
+
+bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
+    Call call{kind, Subject::read(in)};
+    if (kind == MessageKind::call) {
+        read_buffer(call.update.bytes, in);
+    } else if (call.reset = !in.read_flag(); !call.reset) {
+        read_packed_update(call.update, in);
+    }
+    const Messages& rpcs = world_.catalog->rpcs;
+    const bool known = kind == MessageKind::field
+                           ? channel == Channel::reliable
+                           : call.subject.index < rpcs.size() && rpcs[call.subject.index].info->rpc.to != To::server;
+    if (!in.ok() || !known) return false;
+    if (channel == Channel::unreliable) {
+        const bool room = unreliable_.size() < max_waiting_unreliable && call.update.bytes.size() <= max_unreliable_call_bytes;
+        if (room) unreliable_.push_back(std::move(call));
+        return true;
+    }
+    waiting_bytes_ += call.memory();
+    reliable_.push_back(std::move(call));
+    return waiting_bytes_ <= max_waiting_bytes;
+}
+
+void Presenter::run_calls() {
+    Replica* replica = nullptr;
+    while (!reliable_.empty() && is_ready(reliable_.front().subject, replica)) {
+        run(reliable_.front(), replica);
+        waiting_bytes_ -= reliable_.front().memory();
+        reliable_.pop_front();
+        ++reliable_calls_run_;
+    }
+    std::erase_if(unreliable_, [&](const Call& call) {
+        if (!is_ready(call.subject, replica)) return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
+        if (replica != nullptr) run(call, replica);
+        return true;
+    });
+}
+
+bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
+    if (subject.slot >= receiver_.slots_.size()) return false;
+    const Receiver::Slot& slot = receiver_.slots_[subject.slot];
+    replica = slot.replica && !slot.replica->ended_at ? slot.replica.get() : nullptr;
+    if (subject.tick <= slot.ended_at) {
+        const auto departing = std::ranges::find_if(receiver_.departing_, [&](const auto& each) {
+            return each->slot == subject.slot && each->id == subject.id && !each->done && subject.tick <= *each->ended_at;
+        });
+        replica = departing != receiver_.departing_.end() ? departing->get() : nullptr;
+        if (replica == nullptr) return true;
+    }
+    if (replica == nullptr || replica->shown_at < subject.tick) return false;
+    const ActorRecord* actor = living(replica->actor);
+    return actor == nullptr || actor->role != Role::autonomous_proxy || subject.tick <= actor->predicted_until || replica->ending;
+}
+
+void Presenter::run(const Call& call, Replica* replica) {
+    if (call.kind == MessageKind::field) {
+        if (replica != nullptr) apply_field(call, *replica);
+        return;
+    }
+    ActorRecord* actor = find_actor(world_, call.subject.id);
+    if (actor == nullptr) return;
+    const MessageLayout& rpc = world_.catalog->rpcs[call.subject.index];
+    const Value arguments = decode_message(rpc, call.update.bytes);
+    malformed_ |= !arguments;
+    if (arguments) run_call(*actor, rpc, arguments.at(), {});
+}
+
+void Presenter::apply_field(const Call& call, Replica& replica) {
+    const ClassLayout& layout = *replica.layout;
+    const std::uint32_t index = call.subject.index;
+    ActorRecord* actor = living(replica.actor);
+    malformed_ |= index >= layout.fields.size() || !layout.fields[index].packed();
+    if (malformed_ || actor == nullptr) return;
+    const FieldLayout& field = layout.fields[index];
+    if (call.reset) {
+        layout.copy_fields(field_bit(index), actor->block, layout.defaults);
+    } else {
+        malformed_ |= !apply_packed_update(field.format(), call.update, replica.packed[field.packed_index], actor->block.at(field.offset));
+    }
+    touch(*actor, 0);
+    notify(world_);
+}
+
+}  // namespace ft::detail

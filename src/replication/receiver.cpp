@@ -1,0 +1,197 @@
+#include "replication/receiver.hpp"
+
+#include <algorithm>
+
+#include "replication/motion.hpp"
+#include "replication/packet_layout.hpp"
+
+namespace ft::detail {
+namespace {
+
+constexpr std::size_t max_waiting_samples = std::size_t{1} << 20;
+constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
+
+}  // namespace
+
+bool Receiver::read(const Packet& packet, double drawn_tick) {
+    enter_settled(packet.settled);
+    BitReader in(packet.payload);
+    const std::uint64_t distance = in.read_number(tick_distance_order);
+    const Tick tick = ledger_.newest() + 1 + static_cast<std::int64_t>(distance & max_tick.number);
+    if (tick < tick_ || tick > max_tick || samples_.size() > max_waiting_samples) return false;
+    tick_ = tick;
+    drawn_tick_ = drawn_tick;
+
+    PacketNote& note = unsettled_.push();
+    note.reset(tick);
+    note.sequence = packet.sequence;
+    note.settled = packet.settled;
+    progress_ = 1;
+    if (in.read_flag()) read_extras(in);
+    read_lists(in);
+    if (!ledger_.entries().empty() && in.read_flag()) read_stream(in);
+    return in.ok() && in.bits_left() < 8;
+}
+
+void Receiver::enter_settled(Sequence settled) {
+    for (; !unsettled_.empty() && unsettled_.front().sequence < settled; unsettled_.pop()) {
+        const PacketNote& note = unsettled_.front();
+        ledger_.enter(note);
+        for (const PacketNote::Item& item : note.items) {
+            std::shared_ptr<Replica>& replica = slots_[item.slot].replica;
+            if (item.ends && replica && replica->spawned_in <= note.sequence) replica.reset();
+        }
+    }
+}
+
+void Receiver::read_extras(BitReader& in) {
+    if (in.read_flag()) {
+        const LevelVisit level{in.read_below(any_number / 4), in.read_below(any_number)};
+        const double total = in.read_below(any_number, progress_order);
+        const double remaining = in.read_below(any_number, progress_order);
+        progress_ = remaining < total ? 1 - remaining / total : double{total == 0};
+        if (level.serial > level_.serial) {
+            if (level.index >= catalog_.description.levels.size()) return in.fail();
+            push_sample(nullptr).level = level_ = level;
+        }
+    }
+    if (!in.read_flag()) return;
+    const std::uint32_t part = in.read_below(any_number);
+    const bool last = in.read_flag();
+    read_buffer(group_part_, in);
+    if (in.ok() && !group_.add_part(tick_, part, last, group_part_)) in.fail();
+}
+
+void Receiver::read_lists(BitReader& in) {
+    PacketNote& note = unsettled_.back();
+    while (in.read_flag()) {
+        const auto order = static_cast<unsigned>(in.read(gap_order_bits));
+        SlotIndex next = 0;
+        do {
+            const SlotIndex index = next + in.read_below(max_slots - next, order);
+            if (!in.ok()) return;
+            next = index + 1;
+            const std::size_t noted = note.items.size();
+            if (const Ledger::Entry* entry = ledger_.find(index)) {
+                if (!read_entry(*entry, in)) in.fail();
+            } else {
+                read_record(index, in);
+            }
+            if (note.items.size() == noted) note.items.push_back({index});
+        } while (in.read_flag());
+    }
+}
+
+void Receiver::read_stream(BitReader& in) {
+    const std::vector<Ledger::Entry>& entries = ledger_.entries();
+    const std::size_t first = in.read_below(entries.size());
+    std::size_t rank = first;
+    while (rank < entries.size() && in.ok() && read_entry(entries[rank], in)) ++rank;
+    if (rank > first) unsettled_.back().set_streamed(entries[first].slot, entries[rank - 1].slot);
+}
+
+/// False at a stop.
+bool Receiver::read_entry(const Ledger::Entry& entry, BitReader& in) {
+    auto code = static_cast<unsigned>(in.read(code_bits));
+    const auto escape = [&] { return code == escape_code ? static_cast<Escape>(in.read(2)) : Escape::wide; };
+    Sample* patched = nullptr;
+    switch (escape()) {
+        case Escape::stop: return false;
+        case Escape::record: read_record(entry.slot, in); return true;
+        case Escape::patch:
+            patched = read_record(entry.slot, in);
+            code = static_cast<unsigned>(in.read(code_bits));
+            if (patched == nullptr || escape() != Escape::wide) in.fail();
+            break;
+        case Escape::wide: break;
+    }
+    if (in.ok()) read_motion(entry, code, patched, in);
+    return true;
+}
+
+void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched, BitReader& in) {
+    const std::shared_ptr<Replica>& replica = slots_[entry.slot].replica;
+    const std::optional<Baselines> ages = Ledger::baselines(entry, ledger_.shift_to(tick_));
+    if (!ages || !replica || replica->ended_at || replica->rows.empty()) return in.fail();
+    const ClassLayout& layout = *replica->layout;
+    const std::size_t width = layout.spare_bits.size();
+    const auto row = [&](unsigned age) { return &replica->rows[row_of(tick_ - age) * width]; };
+
+    std::array<Lane, max_moving_lanes> lanes;  // Only the hot ones are read.
+    detail::read_motion({row(ages->newest), row(ages->older), layout.spare_bits.data(), *ages}, lanes.data(), entry.lanes, code, in);
+    FieldMask changed = 0;
+    each_bit(entry.lanes, [&](std::uint32_t lane) {
+        if (std::exchange(replica->lanes[lane], lanes[lane]) != lanes[lane]) changed |= field_bit(layout.field_of_lane[lane]);
+    });
+    keep_version(*replica);
+    if (changed == 0) return;
+    Sample& sample = patched != nullptr ? *patched : push_sample(replica);
+    sample.head.fields |= changed;
+    sample.lanes = replica->lanes;
+}
+
+/// Null if there is nothing to show: the record repeats an ending, or ends what never arrived.
+Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
+    if (index >= slots_.size()) slots_.resize(index + 1);
+    Slot& slot = slots_[index];
+    const RecordHead head = read_record_head(catalog_, slot.replica ? slot.replica->layout : nullptr, in);
+    if (!in.ok() || !admit_spawn(index, head)) {
+        in.fail();
+        return nullptr;
+    }
+    unsettled_.back().items.push_back({index, head.hot.value_or(0), head.hot.has_value(), head.ending.has_value()});
+    if (head.ending) slot.ended_at = tick_;
+    if (!slot.replica) return nullptr;
+
+    Replica& replica = *slot.replica;
+    Sample& sample = push_sample(slot.replica);
+    sample.head = head;
+    read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick_, in);
+    sample.lanes = replica.lanes;
+    if (replica.ended_at) {
+        samples_.pop_back();
+        return nullptr;
+    }
+    if (head.hot.value_or(0) != 0) replica.rows.resize(history_rows * replica.layout->spare_bits.size());
+    keep_version(replica);
+    if (head.ending) {
+        replica.ended_at = tick_;
+        departing_.push_back(slot.replica);
+        if (head.ending == Ending::concealed) concealed_.push_back(slot.replica);
+    }
+    return &sample;
+}
+
+/// Begins a replica for a spawn that is no repeat. False if the record cannot be for this slot.
+bool Receiver::admit_spawn(SlotIndex index, const RecordHead& head) {
+    std::shared_ptr<Replica>& replica = slots_[index].replica;
+    if (replica) {
+        const bool same_actor = head.spawn == nullptr || (head.spawn == replica->layout && head.id == replica->id);
+        return same_actor && (!replica->ended_at || head.ending);
+    }
+    if (head.spawn == nullptr) return true;
+    replica = std::make_shared<Replica>();
+    *replica = {.layout = head.spawn, .id = head.id, .slot = index, .serial = ++replicas_so_far_,
+                .spawned_in = unsettled_.back().sequence};
+    replica->lanes.resize(head.spawn->field_of_lane.size());
+    replica->packed.resize(static_cast<std::size_t>(std::popcount(head.spawn->packed)));
+    return true;
+}
+
+Sample& Receiver::push_sample(const std::shared_ptr<Replica>& replica) {
+    Sample& sample = samples_.push();
+    sample.replica = replica;
+    sample.tick = tick_;
+    sample.known_from = drawn_tick_;
+    sample.head = {};
+    sample.packed.clear();
+    return sample;
+}
+
+void Receiver::keep_version(Replica& replica) const {
+    if (replica.rows.empty()) return;
+    const std::size_t width = replica.layout->spare_bits.size();
+    std::copy_n(replica.lanes.begin(), width, &replica.rows[row_of(tick_) * width]);
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/ring.hpp"
+#include "replication/group.hpp"
+#include "replication/ledger.hpp"
+#include "replication/record.hpp"
+
+namespace ft::detail {
+
+/// One stay of an actor in a slot, on a client. Packets arrive some ticks before they are shown, so
+/// it has a state for each.
+struct Replica {
+    const ClassLayout* layout = nullptr;
+    ActorId id;
+    SlotIndex slot = 0;
+    std::uint64_t serial = 0;
+
+    // As received.
+    Sequence spawned_in = 0;
+    std::optional<Tick> ended_at;
+    std::vector<Lane> lanes;
+    std::vector<Lane> rows;  ///< Its moving lanes on recent ticks, once it has been hot.
+
+    // As shown.
+    Actor actor;
+    Tick shown_at = never;
+    std::vector<Buffer> packed;
+    std::optional<Ending> ending;
+    std::uint64_t calls_before_ending = 0;
+    bool done = false;
+    std::uint64_t blended_frame = 0;
+};
+
+/// An actor's state on one tick, waiting to be shown. Without a replica it is a change of level.
+struct Sample {
+    std::shared_ptr<Replica> replica;
+    Tick tick;
+    double known_from = 0;  ///< The tick that was being drawn when it arrived.
+    RecordHead head;
+    std::vector<Lane> lanes;
+    std::vector<PackedUpdate> packed;
+    LevelVisit level;
+};
+
+/// Decodes a server's packets into samples and prediction groups. It touches no actor.
+class Receiver {
+public:
+    explicit Receiver(const Catalog& catalog) : catalog_(catalog) {}
+
+    /// False if the packet is malformed, after which the connection must end.
+    bool read(const Packet& packet, double drawn_tick);
+
+    [[nodiscard]] Tick newest_tick() const { return tick_; }
+    [[nodiscard]] GroupReceiver& group() { return group_; }
+
+    /// The share of the first actors of this level that the server knows to have arrived.
+    [[nodiscard]] double progress() const { return progress_; }
+
+private:
+    friend class Presenter;
+
+    struct Slot {
+        std::shared_ptr<Replica> replica;  // Kept after its ending, which may be repeated.
+        Tick ended_at = never;
+    };
+
+    void enter_settled(Sequence settled);
+    void read_extras(BitReader& in);
+    void read_lists(BitReader& in);
+    void read_stream(BitReader& in);
+    bool read_entry(const Ledger::Entry& entry, BitReader& in);
+    void read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched, BitReader& in);
+    Sample* read_record(SlotIndex index, BitReader& in);
+    bool admit_spawn(SlotIndex index, const RecordHead& head);
+    Sample& push_sample(const std::shared_ptr<Replica>& replica);
+    void keep_version(Replica& replica) const;
+
+    const Catalog& catalog_;
+    std::vector<Slot> slots_;
+    Ledger ledger_;
+    Ring<PacketNote> unsettled_;
+    GroupReceiver group_;
+    Buffer group_part_;
+    Tick tick_ = never;
+    double drawn_tick_ = 0;
+    LevelVisit level_;
+    double progress_ = 0;
+    std::uint64_t replicas_so_far_ = 0;
+
+    Ring<Sample> samples_;
+    std::vector<std::shared_ptr<Replica>> departing_;  // Their endings have arrived, and are not done.
+    std::vector<std::shared_ptr<Replica>> concealed_;
+};
+
+}  // namespace ft::detail

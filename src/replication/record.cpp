@@ -1,0 +1,108 @@
+#include "replication/record.hpp"
+
+#include <bit>
+
+namespace ft::detail {
+namespace {
+
+constexpr unsigned ending_bits = 3;
+constexpr unsigned mask_group = 8;
+
+/// A bit for each of `count` things. Beyond eight, each group of eight says first whether it has any.
+void write_mask(std::uint64_t mask, std::size_t count, BitWriter& out) {
+    for (std::size_t at = 0; at < count; at += mask_group) {
+        const std::uint64_t group = mask >> at & 255;
+        if (count > mask_group && !out.write_flag(group != 0)) continue;
+        out.write(group, static_cast<unsigned>(std::min<std::size_t>(mask_group, count - at)));
+    }
+}
+
+std::uint64_t read_mask(std::size_t count, BitReader& in) {
+    std::uint64_t mask = 0;
+    for (std::size_t at = 0; at < count; at += mask_group) {
+        if (count > mask_group && !in.read_flag()) continue;
+        mask |= in.read(static_cast<unsigned>(std::min<std::size_t>(mask_group, count - at))) << at;
+    }
+    return mask;
+}
+
+unsigned class_bits(const Catalog& catalog) {
+    return static_cast<unsigned>(std::bit_width(std::max<std::size_t>(catalog.shared_classes, 1) - 1));
+}
+
+/// An ending is written once and then repeated as it is, so its ticks cannot count from the packet's.
+Tick origin_of(const RecordHead& head, Tick now) { return head.ending ? Tick{} : now; }
+
+void write_ending(const RecordHead& head, BitWriter& out) {
+    out.write(static_cast<unsigned>(*head.ending), ending_bits);
+    out.write_number(head.calls);
+    out.write_flag(head.has_state);
+}
+
+void read_ending(RecordHead& head, BitReader& in) {
+    head.ending = static_cast<Ending>(in.read(ending_bits));
+    if (head.ending > Ending::torn_off) in.fail();
+    head.calls = in.read_number();
+    head.has_state = in.read_flag();
+}
+
+const ClassLayout* read_class(const Catalog& catalog, BitReader& in) {
+    const std::uint64_t index = in.read(class_bits(catalog));
+    return index < catalog.shared_classes ? &catalog.classes[index] : nullptr;
+}
+
+}  // namespace
+
+void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since, Tick now,
+                  BitWriter& out) {
+    const ClassLayout* layout = mirror != nullptr ? mirror->layout : head.spawn;
+    if (out.write_flag(head.ending || head.spawn != nullptr || head.hot || head.reset != 0)) {
+        if (out.write_flag(head.ending.has_value())) write_ending(head, out);
+        if (!head.has_state) return;
+        if (out.write_flag(head.spawn != nullptr)) {
+            out.write(layout->index, class_bits(catalog));
+            write_id(head.id, out);
+            out.write_flag(head.member);
+        }
+        if (out.write_flag(head.hot.has_value())) write_mask(*head.hot, layout->spare_bits.size(), out);
+        if (out.write_flag(head.reset != 0)) write_mask(head.reset, layout->fields.size(), out);
+    }
+    write_mask(head.fields, layout->fields.size(), out);
+    each_bit(head.fields, [&](std::uint32_t index) {
+        const FieldLayout& field = layout->fields[index];
+        if (field.packed()) mirror->packed[field.packed_index].write(field.format(), since, out);
+        for (const Leaf& leaf : field.leaves) write_lanes(leaf.number, &mirror->lanes[leaf.lane], out, origin_of(head, now));
+    });
+}
+
+RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in) {
+    RecordHead head;
+    const bool special = in.read_flag();
+    if (special && in.read_flag()) read_ending(head, in);
+    if (!head.has_state) return head;
+    if (special && in.read_flag()) {
+        known = head.spawn = read_class(catalog, in);
+        head.id = read_id(in);
+        head.member = in.read_flag();
+        if (source_of(head.id) == IdSource::client) in.fail();
+    }
+    if (known == nullptr) {
+        in.fail();
+        return head;
+    }
+    if (special && in.read_flag()) head.hot = static_cast<LaneMask>(read_mask(known->spare_bits.size(), in));
+    if (special && in.read_flag()) head.reset = read_mask(known->fields.size(), in);
+    head.fields = read_mask(known->fields.size(), in);
+    return head;
+}
+
+void read_record_fields(const RecordHead& head, const ClassLayout& layout, Lane* lanes,
+                        std::vector<PackedUpdate>& packed, Tick now, BitReader& in) {
+    each_bit(head.fields, [&](std::uint32_t index) {
+        const FieldLayout& field = layout.fields[index];
+        if (field.packed()) read_packed_update(packed.emplace_back(PackedUpdate{index}), in);
+        for (const Leaf& leaf : field.leaves) read_lanes(leaf.number, lanes + leaf.lane, in, origin_of(head, now));
+    });
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,249 @@
+#include "replication/relevancy.hpp"
+
+#include <algorithm>
+
+namespace ft::detail {
+namespace {
+
+double largest_radius(const Catalog& catalog) {
+    double largest = 0;
+    for (const ClassLayout& layout : catalog.classes) largest = std::max(largest, layout.options().relevant_within);
+    return largest;
+}
+
+std::uint32_t watcher_for(const Viewer& viewer, std::size_t viewpoint) {
+    return static_cast<std::uint32_t>(viewer.index() * max_viewpoints + viewpoint);
+}
+
+/// The actor whose relevancy this one shares.
+ActorId leader_id(const ActorRecord& actor) {
+    const Header& header = actor.header();
+    if (header.parent) return header.parent;
+    return actor.layout->options().relevant_with_owner ? header.owning_actor : ActorId{};
+}
+
+bool replicates(const Mirror& mirror) { return mirror.actor->header().remote_role != Role::none && !mirror.pristine; }
+
+bool refresh(Facts& known, const ConditionSet& conditions, ActorRecord& actor) {
+    if (!conditions.tests_actor()) return false;
+    const Facts facts = conditions.actor_facts(actor);
+    return std::exchange(known, facts) != facts;
+}
+
+}  // namespace
+
+Relevancy::Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers)
+    : world_(world), mirrors_(mirrors), viewers_(viewers), proximity_(world.catalog->options(), largest_radius(*world.catalog)) {}
+
+void Relevancy::add(const Viewer& viewer) {
+    if (viewer.index() >= interests_.size()) interests_.resize(viewer.index() + 1);
+    interests_[viewer.index()] = {};
+}
+
+void Relevancy::remove(const Viewer& viewer) {
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) proximity_.move_watcher(watcher_for(viewer, i), std::nullopt);
+}
+
+void Relevancy::note(Mirror& mirror) {
+    ActorRecord& actor = *mirror.actor;
+    const ClassLayout& layout = *mirror.layout;
+    if (const double radius = layout.options().relevant_within; radius > 0) {
+        proximity_.move_body(actor.index, location_of(layout, actor.block), radius);
+    }
+    bool changed = (actor.touched & 1) != 0;
+    changed |= refresh(mirror.field_facts, layout.field_conditions, actor);
+    changed |= refresh(mirror.visible_facts, layout.visible, actor);
+    changed |= refresh(mirror.relevant_facts, layout.relevant, actor);
+    if (mirror.pristine && (mirrors_.capture_early(mirror) || mirror.called)) {
+        mirror.pristine = false;
+        changed = true;
+    }
+    if (changed) changed_.push_back(actor.index);
+}
+
+void Relevancy::update() {
+    for (const auto& viewer : viewers_) {
+        if (viewer) update_viewpoints(*viewer);
+    }
+    for (const Proximity::Crossing& crossing : proximity_.crossings()) {
+        if (Viewer* viewer = viewers_[crossing.watcher / max_viewpoints].get()) review(*viewer, mirrors_.all()[crossing.body]);
+    }
+    for (const auto& viewer : viewers_) {
+        if (viewer) update(*viewer);
+    }
+    changed_.clear();
+}
+
+void Relevancy::update_viewpoints(Viewer& viewer) {
+    const PlayerRecord& player = viewer.player();
+    viewpoints_ = player.viewpoints;
+    for (ActorRecord* actor : player.controlled) {
+        if (player.viewpoints.empty() && viewpoints_.size() < max_viewpoints) viewpoints_.push_back({.actor = handle(*actor)});
+    }
+    std::erase_if(viewpoints_, [](Viewpoint& viewpoint) {
+        if (viewpoint.actor == Actor{}) return false;
+        const std::optional<glm::dvec3> location = viewpoint.actor.location();
+        viewpoint.position = location.value_or(viewpoint.position);
+        return !location;
+    });
+    // A player whose actor has died goes on seeing from where it last was.
+    if (viewpoints_.empty()) {
+        for (const Viewpoint& last : viewer.viewpoints) viewpoints_.push_back({.position = last.position, .direction = last.direction});
+    }
+    for (std::size_t i = 0; i < std::max(viewpoints_.size(), viewer.viewpoints.size()); ++i) {
+        const bool kept = i < viewpoints_.size();
+        proximity_.move_watcher(watcher_for(viewer, i), kept ? std::optional(viewpoints_[i].position) : std::nullopt);
+        const Actor before = i < viewer.viewpoints.size() ? viewer.viewpoints[i].actor : Actor{};
+        const Actor after = kept ? viewpoints_[i].actor : Actor{};
+        for (const Actor& actor : {before, after}) {
+            if (before != after && actor) changed_.push_back(living(actor)->index);
+        }
+    }
+    viewer.viewpoints = viewpoints_;
+}
+
+void Relevancy::update(Viewer& viewer) {
+    Interest& interest = interests_[viewer.index()];
+    std::vector<Mirror>& mirrors = mirrors_.all();
+    interest.everything |= std::exchange(viewer.player().changed, false);
+    if (std::exchange(interest.everything, false)) {
+        for (Mirror& mirror : mirrors) review(viewer, mirror);
+        return;
+    }
+    interest.watched.each([&](std::uint32_t actor) { review(viewer, mirrors[actor]); });
+    for (const std::uint32_t actor : changed_) review(viewer, mirrors[actor]);
+}
+
+void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
+    if (mirror.actor == nullptr) return;
+    const ActorRecord& actor = *mirror.actor;
+    if (!actor.alive() && !mirror.called) return;
+    Interest& interest = interests_[viewer.index()];
+    const Observer* observer = mirror.observer(viewer.index());
+    Pair pair{viewer, mirror};
+    const Judgement judgement = judge(pair, observer != nullptr);
+    if (judgement == Judgement::relevant) {
+        interest.leaving.erase(actor.index);
+        if (observer == nullptr && actor.layout->options().send_once) interest.sent_once.push_back(actor.index);
+        allow_fields(pair, observer != nullptr ? observer->slot : viewer.open(mirror));
+    } else if (observer != nullptr && judgement == Judgement::concealed) {
+        close(viewer, mirror, Ending::concealed);
+    } else if (observer != nullptr) {
+        // A follower's leader has had the grace period for both.
+        interest.leaving.try_emplace(actor.index, world_.tick + (leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks));
+        allow_fields(pair, observer->slot);
+    }
+    interest.watched.set(actor.index, pair.watch);
+    if (depth == 2 * max_chain_length) return;  // Parents and owners together can form a loop.
+    for (const ActorRecord* dependent : actor.dependents) {
+        if (leader_id(*dependent) == actor.id) review(viewer, mirrors_[*dependent], depth + 1);
+    }
+}
+
+Relevancy::Judgement Relevancy::judge(Pair& pair, bool has_slot) {
+    const Mirror& mirror = pair.mirror;
+    const PlayerRecord& player = pair.viewer.player();
+    if (!replicates(mirror) || std::ranges::find(mirror.spent, player.id) != mirror.spent.end()) return Judgement::concealed;
+    if (mirror.actor->predictor == &player) return Judgement::relevant;
+    const bool is_wanted = wanted(pair);
+    if ((is_wanted || has_slot) && concealed(pair, mirror)) return Judgement::concealed;
+    return is_wanted ? Judgement::relevant : Judgement::irrelevant;
+}
+
+bool Relevancy::wanted(Pair& pair) {
+    ActorRecord& actor = *pair.mirror.actor;
+    const Viewer& viewer = pair.viewer;
+    if (actor.header().owner == viewer.player().id) return true;
+    if (std::ranges::find(viewer.viewpoints, handle(actor), &Viewpoint::actor) != viewer.viewpoints.end()) return true;
+    if (const Mirror* leader = leader_of(actor)) return leader->observer(viewer.index()) != nullptr;
+    bool in_range = actor.layout->options().relevant_within == 0;
+    for (std::size_t i = 0; i < viewer.viewpoints.size() && !in_range; ++i) {
+        in_range = proximity_.within(watcher_for(viewer, i), actor.index);
+    }
+    return in_range && pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) != 0;
+}
+
+bool Relevancy::concealed(Pair& pair, const Mirror& subject) {
+    const ActorRecord& actor = *subject.actor;
+    if (actor.predictor == &pair.viewer.player()) return false;
+    if (pair.evaluate(actor.layout->visible, subject, subject.visible_facts) == 0) return true;
+    if (!actor.header().parent) return false;
+    const ActorRecord* parent = find_actor(world_, actor.header().parent);
+    // An actor that ends with its parent stays with those who had it, and appears to nobody else.
+    if (parent == nullptr) return pair.mirror.observer(pair.viewer.index()) == nullptr;
+    return mirrors_[*parent].actor != nullptr && concealed(pair, mirrors_[*parent]);
+}
+
+std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mirror& subject, Facts facts) {
+    watch |= conditions.tests_viewer();
+    return conditions.evaluate(facts | conditions.viewer_facts(*subject.actor, viewer.player()));
+}
+
+void Relevancy::allow_fields(Pair& pair, SlotIndex slot) {
+    const ConditionSet& conditions = pair.mirror.layout->field_conditions;
+    pair.watch |= conditions.tests_viewer();
+    const Facts facts = pair.mirror.field_facts | conditions.viewer_facts(*pair.mirror.actor, pair.viewer.player());
+    const FieldMask later = conditions.evaluate(facts);
+    const FieldMask first = pair.viewer.slot(slot).spawn_acked ? 0 : conditions.evaluate(facts | initial_fact);
+    // What is newly shown must be current, even of an actor that is dormant or updated seldom.
+    if (pair.viewer.allow(slot, first, later)) mirrors_.hurry(pair.mirror);
+}
+
+Mirror* Relevancy::leader_of(const ActorRecord& actor) const {
+    const ActorRecord* leader = find_actor(world_, leader_id(actor));
+    Mirror* mirror = leader != nullptr ? &mirrors_[*leader] : nullptr;
+    return mirror != nullptr && mirror->actor != nullptr && replicates(*mirror) ? mirror : nullptr;
+}
+
+void Relevancy::close(Viewer& viewer, Mirror& mirror, Ending ending) {
+    interests_[viewer.index()].leaving.erase(mirror.actor->index);
+    if (const Observer* observer = mirror.observer(viewer.index())) viewer.close(observer->slot, ending);
+}
+
+void Relevancy::close_finished() {
+    for (const auto& viewer : viewers_) {
+        if (!viewer) continue;
+        Interest& interest = interests_[viewer->index()];
+        for (const std::uint32_t actor : interest.sent_once) spend(*viewer, mirrors_.all()[actor], Ending::torn_off);
+        interest.sent_once.clear();
+        due_.clear();
+        for (const auto& [actor, until] : interest.leaving) {
+            if (until <= world_.tick) due_.push_back(actor);
+        }
+        for (const std::uint32_t actor : due_) leave(*viewer, mirrors_.all()[actor]);
+    }
+}
+
+void Relevancy::leave(Viewer& viewer, Mirror& mirror) {
+    if (mirror.observer(viewer.index()) == nullptr || !mirror.actor->alive()) return;
+    close(viewer, mirror, Ending::out_of_relevancy);
+    for (const ActorRecord* dependent : mirror.actor->dependents) {
+        Pair pair{viewer, mirrors_[*dependent]};
+        if (pair.mirror.actor == nullptr || leader_id(*dependent) != mirror.actor->id) continue;
+        if (judge(pair, true) != Judgement::relevant) leave(viewer, pair.mirror);
+    }
+}
+
+void Relevancy::close_all(Mirror& mirror, Ending ending) {
+    while (!mirror.observers.empty()) close(*viewers_[mirror.observers.back().viewer], mirror, ending);
+    proximity_.remove_body(mirror.actor->index);
+    for (Interest& interest : interests_) interest.watched.erase(mirror.actor->index);
+    for (const ActorRecord* dependent : mirror.actor->dependents) changed_.push_back(dependent->index);
+}
+
+void Relevancy::spend(Viewer& viewer, Mirror& mirror, Ending ending) {
+    if (mirror.observer(viewer.index()) == nullptr) return;
+    std::erase_if(mirror.spent, [&](PlayerId player) { return find_player(world_, player) == nullptr; });
+    mirror.spent.push_back(viewer.player().id);
+    close(viewer, mirror, ending);
+}
+
+std::size_t Relevancy::memory(const Viewer& viewer) const {
+    constexpr std::size_t map_node = 64;
+    const Interest& interest = interests_[viewer.index()];
+    std::size_t bytes = sizeof interest + interest.watched.memory() + interest.leaving.size() * map_node;
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) bytes += proximity_.memory(watcher_for(viewer, i));
+    return bytes;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "replication/relevancy.hpp"
+#include "replication/scheduler.hpp"
+
+namespace ft::detail {
+
+/// How moving numbers are coded. All three leave clients with the same values.
+enum class MotionCoding : std::uint8_t { records, portable_stream, vector_stream };
+
+/// The server's half of replication: after each tick, it sends every viewer what it should know.
+class Replicator {
+public:
+    Replicator(WorldState& world, MotionCoding coding);
+    Replicator(const Replicator&) = delete;
+    Replicator& operator=(const Replicator&) = delete;
+    ~Replicator();
+
+    /// The player and the outlet must outlive the viewer.
+    Viewer& add_viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet);
+    void remove_viewer(ViewerIndex index);
+
+    /// Sends what has happened since the world was last retired.
+    void replicate();
+
+    [[nodiscard]] std::size_t memory(const Viewer& viewer) const { return viewer.memory() + relevancy_.memory(viewer); }
+
+private:
+    struct Grave {
+        const ClassLayout* layout;
+        ActorId id;
+    };
+
+    [[nodiscard]] Mirror* mirror_of(const ActorRecord* actor);
+    void follow_level();
+    void note_edits();
+    void send_calls();
+    void close_departed();
+    void send_packets();
+
+    WorldState& world_;
+    Viewers viewers_;
+    Mirrors mirrors_;
+    Relevancy relevancy_;
+    Scheduler scheduler_;
+    TickContext context_;
+    LevelVisit level_;
+    std::vector<Grave> graves_;  // The current level's actors that have been destroyed.
+    std::vector<ViewerIndex> newcomers_;
+    std::vector<Mirror*> torn_off_;
+};
+
+}  // namespace ft::detail

@@ -1,0 +1,285 @@
+#include "replication/viewer.hpp"
+
+#include <algorithm>
+
+namespace ft::detail {
+namespace {
+
+/// Large fields wait while this much is on its way, so that one that changes often skips versions.
+constexpr std::size_t large_field_backlog = std::size_t{32} * 1024;
+
+}  // namespace
+
+Viewer::~Viewer() {
+    for (Slot& slot : slots_) {
+        if (slot.state == Slot::State::open) detach(slot);
+    }
+}
+
+SlotIndex Viewer::take_slot() {
+    if (vacant_.empty()) {
+        vacant_.push_back(static_cast<SlotIndex>(slots_.size()));
+        // Slots are most of a viewer's memory, so they grow by less than a vector would.
+        if (slots_.size() == slots_.capacity()) slots_.reserve(slots_.size() + slots_.size() / 8 + 16);
+        slots_.emplace_back();
+    }
+    const SlotIndex index = vacant_.back();
+    vacant_.pop_back();
+    const Tick before = now() - 1;
+    slots_[index] = {.acked = before, .dirtied = before, .forced_at = before, .sent_at = before};
+    mark_dirty(index);
+    return index;
+}
+
+SlotIndex Viewer::open(Mirror& mirror) {
+    const SlotIndex index = take_slot();
+    Slot& slot = slots_[index];
+    slot.state = Slot::State::open;
+    slot.actor = mirror.actor->index;
+    slot.awaited = loading_.since == now();
+    if (slot.awaited) loading_.total = ++loading_.remaining;
+    mirror.observers.insert(std::ranges::lower_bound(mirror.observers, index_, {}, &Observer::viewer), {index_, index});
+    return index;
+}
+
+bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
+    Slot& slot = slots_[index];
+    const Mirror& mirror = mirrors_[slot.actor];
+    const ClassLayout& layout = *mirror.layout;
+    const bool was_member = slot.member;
+    slot.member = mirror.actor->predictor == &player_;
+    const FieldMask elsewhere = mirror.large | (slot.member ? layout.predicted : 0);
+    // A spawn is whole even for a member, in case it arrives before the group does.
+    const FieldMask given = slot.spawn_acked ? later : first | later;
+    const FieldMask sendable = given & ~(slot.spawn_acked ? elsewhere : mirror.large);
+    if (sendable == slot.sendable && later == slot.allowed && was_member == slot.member) return false;
+
+    const FieldMask gained = sendable & (~slot.sendable | (was_member && !slot.member ? layout.predicted : 0));
+    const FieldMask revealed = (slot.sent ? later : given) & ~slot.allowed;
+    const FieldMask withdrawn = slot.sent ? slot.allowed & ~later & layout.resetting : 0;
+    slot.allowed = later;
+    slot.sendable = sendable;
+    slot.movable = layout.moving_lanes_of(later & ~elsewhere);
+    slot.forced &= sendable | layout.resetting;
+    if (const FieldMask forced = slot.sent ? gained | (withdrawn & ~elsewhere) : 0; forced != 0) {
+        slot.forced |= forced;
+        slot.forced_at = now();
+        mark_dirty(index);
+    }
+    const FieldMask needed = slot.sent ? revealed | withdrawn : revealed & mirror.changed_since(never);
+    queue_large_fields(index, needed & mirror.large, slot.sent ? 0 : first & ~later);
+    update_hot(index);
+    return (gained | revealed) != 0;
+}
+
+void Viewer::note_changes(SlotIndex index, const Changes& changes) {
+    Slot& slot = slots_[index];
+    const Mirror& mirror = mirrors_[slot.actor];
+    if (mirror.large != 0) {
+        // A field that has just become large may have had changes on their way in records.
+        const FieldMask moved = changes.large & (slot.allowed | slot.sendable);
+        const FieldMask large = (changes.fields & mirror.large & slot.allowed) | moved;
+        queue_large_fields(index, large, slot.sendable & ~slot.allowed);
+        slot.sendable &= ~mirror.large;
+    }
+    if ((changes.fields & slot.sendable) != 0) mark_dirty(index);
+    if (changes.heat) update_hot(index);
+}
+
+void Viewer::queue_large_fields(SlotIndex index, FieldMask fields, FieldMask initial) {
+    if (fields == 0) return;
+    LargeFields& large = large_[index];
+    large.pending |= fields;
+    large.initial |= fields & initial;
+}
+
+void Viewer::update_hot(SlotIndex index) {
+    Slot& slot = slots_[index];
+    const LaneMask hot = mirrors_[slot.actor].hot & slot.movable;
+    if (std::exchange(slot.hot, hot) == hot) return;
+    slot.announce_hot = true;
+    slot.forced_at = now();
+    mark_dirty(index);
+}
+
+void Viewer::mark_dirty(SlotIndex index) {
+    Slot& slot = slots_[index];
+    if (!slot.streamed && !dirty_.contains(index)) slot.waiting_since = now() - 1;
+    if (slot.streamed && slot.settled()) ledger_.find(index)->plain = MotionHistory::nowhere;
+    slot.dirtied = now();
+    dirty_.insert(index);
+}
+
+RecordHead Viewer::head_for(const Slot& slot, LaneMask streamed) const {
+    const Mirror& mirror = mirrors_[slot.actor];
+    RecordHead head;
+    if (!slot.spawn_acked) {
+        head.spawn = mirror.layout;
+        head.id = mirror.actor->id;
+        head.member = slot.member;
+    }
+    if (slot.announce_hot) head.hot = slot.hot;
+    head.reset = slot.forced & ~(slot.allowed | slot.sendable);
+    head.fields = (mirror.changed_since(slot.spawn_acked ? slot.acked : never, streamed) | slot.forced) & slot.sendable;
+    return head;
+}
+
+void Viewer::write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const {
+    const Mirror& mirror = mirrors_[slot.actor];
+    const bool whole = !slot.spawn_acked || (slot.forced & mirror.layout->packed) != 0;
+    detail::write_record(head, *player_.world->catalog, &mirror, whole ? never : slot.acked, now(), out);
+}
+
+void Viewer::detach(Slot& slot) {
+    std::vector<Observer>& observers = mirrors_[slot.actor].observers;
+    observers.erase(std::ranges::lower_bound(observers, index_, {}, &Observer::viewer));
+    if (slot.awaited) --loading_.remaining;
+    slot.awaited = false;
+}
+
+void Viewer::close(SlotIndex index, Ending ending) {
+    Slot& slot = slots_[index];
+    if (auto large = large_.extract(index); large && ending == Ending::torn_off) {
+        send_large_fields(index, large.mapped());
+    }
+    const auto calls = calls_.extract(index);
+    const bool call_waits = calls && calls.mapped().last > slot.acked;
+    RecordHead head{.has_state = false};
+    // The client has a level's actor even if the spawn never arrived, so the ending must name it.
+    const ActorRecord& actor = *mirrors_[slot.actor].actor;
+    if (actor.placement && !actor.alive() && !slot.spawn_acked) head = {.spawn = actor.layout, .id = actor.id};
+    if (ending == Ending::torn_off || (call_waits && ending != Ending::concealed)) head = head_for(slot, 0);
+    detach(slot);
+    if (!slot.sent && !head.has_state) {
+        vacate(index);
+        return;
+    }
+    head.ending = ending;
+    head.hot.reset();
+    if (calls && ending != Ending::concealed) head.calls = calls.mapped().reliable_before;
+    write_record(head, slot, endings_[index]);
+    slot.state = Slot::State::closing;
+    slot.hot = 0;
+    slot.concealed = ending == Ending::concealed;
+    mark_dirty(index);
+}
+
+void Viewer::bury(const ClassLayout& layout, ActorId id) {
+    const SlotIndex index = take_slot();
+    slots_[index].state = Slot::State::closing;
+    const RecordHead head{.ending = Ending::destroyed, .spawn = &layout, .id = id};
+    detail::write_record(head, *player_.world->catalog, nullptr, never, now(), endings_[index]);
+}
+
+void Viewer::vacate(SlotIndex index) {
+    slots_[index].state = Slot::State::vacant;
+    dirty_.erase(index);
+    endings_.erase(index);
+    vacant_.push_back(index);
+}
+
+void Viewer::send_about(SlotIndex index, Channel channel, const BitWriter& message) {
+    outlet_.send_message(channel, message.bytes());
+    Calls& calls = calls_[index];
+    calls.last = now();
+    if (channel == Channel::reliable) calls.reliable_before = ++reliable_calls_;
+    slots_[index].sent = true;
+    mark_dirty(index);
+}
+
+void Viewer::send_call(SlotIndex index, const OutgoingCall& call) {
+    BitWriter message;
+    write_kind(MessageKind::call, message);
+    Subject{now(), index, call.actor.id(), call.rpc->index}.write(message);
+    write_buffer(call.arguments, message);
+    send_about(index, call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable, message);
+}
+
+void Viewer::send_large_fields() {
+    if (large_.empty()) return;
+    // Each tick starts somewhere else, so that a field that always changes cannot shut out the rest.
+    auto next = std::next(large_.begin(), now().number % std::ssize(large_));
+    for (std::size_t left = large_.size(); left > 0 && outlet_.backlog() < large_field_backlog; --left) {
+        send_large_fields(next->first, next->second);
+        if (++next == large_.end()) next = large_.begin();
+    }
+}
+
+void Viewer::send_large_fields(SlotIndex index, LargeFields& large) {
+    const Slot& slot = slots_[index];
+    const Mirror& mirror = mirrors_[slot.actor];
+    each_bit(std::exchange(large.pending, 0), [&](std::uint32_t which) {
+        const FieldLayout& field = mirror.layout->fields[which];
+        const auto earlier = large.sent_at.extract(which);
+        const bool allowed = ((slot.allowed | large.initial) & field_bit(which)) != 0;
+        if (!allowed && (mirror.layout->resetting & field_bit(which)) == 0) return;
+        BitWriter message;
+        write_kind(MessageKind::field, message);
+        Subject{now(), index, mirror.actor->id, which}.write(message);
+        if (message.write_flag(allowed)) {
+            mirror.packed[field.packed_index].write(field.format(), earlier ? earlier.mapped() : never, message);
+            large.sent_at[which] = now();
+        }
+        send_about(index, Channel::reliable, message);
+    });
+    large.initial = 0;
+}
+
+void Viewer::settle(Fate fate) {
+    require(!in_flight_.empty() && in_flight_.front().sequence == fate.sequence, "a fate came out of order");
+    fate.delivered ? delivered(in_flight_.front()) : lost(in_flight_.front());
+    in_flight_.pop();
+}
+
+void Viewer::delivered(const SentNote& note) {
+    ledger_.enter(note);
+    for (const PacketNote::Item& item : note.items) delivered(item, note.tick);
+    if (note.loading && note.tick >= loading_.since) loading_.level_acked = true;
+    if (!note.group_part) return;
+    if (std::exchange(group_tick_, note.tick) != note.tick) group_parts_ = 0;
+    if (++group_parts_ == *note.group_part + 1 && note.group_ends) group_.acknowledge(note.tick);
+}
+
+void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
+    Slot& slot = slots_[item.slot];
+    if (slot.state == Slot::State::vacant || tick <= slot.acked) return;  // About an earlier actor.
+    if (item.ends) {
+        vacate(item.slot);
+        return;
+    }
+    slot.acked = tick;
+    if (item.announces_hot) slot.streamed = item.hot != 0;
+    if (slot.state != Slot::State::open) return;
+    slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
+    slot.spawn_acked = true;
+    if (slot.awaited) --loading_.remaining;
+    slot.awaited = false;
+    if (tick >= slot.forced_at) {
+        slot.forced = 0;
+        slot.announce_hot = false;
+    }
+    if (!slot.settled()) return;
+    dirty_.erase(item.slot);
+    if (slot.streamed) ledger_.find(item.slot)->plain = mirrors_[slot.actor].history;
+}
+
+void Viewer::lost(const SentNote& note) {
+    for (const PacketNote::Item& item : note.items) {
+        Slot& slot = slots_[item.slot];
+        if (slot.state == Slot::State::vacant || slot.sent_at != note.tick || slot.settled()) continue;
+        slot.waiting_since = slot.acked;
+        dirty_.insert(item.slot);
+    }
+}
+
+std::size_t Viewer::memory() const {
+    constexpr std::size_t map_node = 48;
+    std::size_t bytes = sizeof *this + slots_.capacity() * sizeof(Slot) + vacant_.capacity() * sizeof(SlotIndex) +
+                        dirty_.memory() + ledger_.memory() + group_.memory() +
+                        calls_.size() * (map_node + sizeof(Calls)) + large_.size() * (map_node + sizeof(LargeFields));
+    for (const SentNote& note : in_flight_.storage()) bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
+    for (const auto& [index, ending] : endings_) bytes += map_node + sizeof ending + ending.memory();
+    return bytes;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/ring.hpp"
+#include "replication/group.hpp"
+#include "replication/ledger.hpp"
+#include "replication/messages.hpp"
+#include "replication/outlet.hpp"
+#include "replication/record.hpp"
+
+namespace ft::detail {
+
+/// A viewer's small number for an actor that it has, and what it is known to have of it.
+struct Slot {
+    enum class State : std::uint8_t { vacant, open, closing };
+
+    State state = State::vacant;
+    bool spawn_acked : 1 = false;
+    bool sent : 1 = false;      ///< Whether the client may have heard of it at all.
+    bool streamed : 1 = false;  ///< Whether the ledger has an entry for it.
+    bool member : 1 = false;    ///< Of the prediction group, which carries its predicted fields.
+    bool announce_hot : 1 = false;
+    bool concealed : 1 = false;
+    bool awaited : 1 = false;  ///< Counted in the loading progress.
+    std::uint32_t actor = 0;
+    LaneMask movable = 0;
+    LaneMask hot = 0;
+    FieldMask allowed = 0;   ///< By the conditions.
+    FieldMask sendable = 0;  ///< In records.
+    FieldMask forced = 0;    ///< Sent, or reset if not allowed, whether they changed or not.
+    Tick acked;
+    Tick dirtied;
+    Tick forced_at;  ///< When `forced` or `hot` last changed.
+    Tick sent_at;
+    Tick waiting_since;
+
+    [[nodiscard]] bool settled() const { return acked >= dirtied; }
+};
+
+/// How far a client is with the actors that were relevant when it joined or the level changed.
+struct Loading {
+    LevelVisit level;
+    std::uint32_t total = 0;
+    std::uint32_t remaining = 0;
+    Tick since = never;
+    bool level_acked = false;
+
+    [[nodiscard]] bool in_progress() const { return remaining > 0 || !level_acked; }
+};
+
+/// What the server keeps of a packet in flight.
+struct SentNote : PacketNote {
+    std::optional<std::uint32_t> group_part;
+    bool group_ends = false;
+    bool loading = false;
+};
+
+/// The server's knowledge of what one client has. Others decide what it should have.
+class Viewer {
+public:
+    Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet, std::vector<Mirror>& mirrors)
+        : index_(index), player_(player), outlet_(outlet), mirrors_(mirrors) {}
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+    ~Viewer();
+
+    SlotIndex open(Mirror& mirror);
+
+    /// Says which fields the conditions allow, at first and later. Returns whether there are new ones.
+    bool allow(SlotIndex index, FieldMask first, FieldMask later);
+
+    void note_changes(SlotIndex index, const Changes& changes);
+
+    /// The actor's last state goes with the ending if a call or a tear-off needs it.
+    void close(SlotIndex index, Ending ending);
+
+    /// Tells of the destruction of a level's actor for which there is no slot.
+    void bury(const ClassLayout& layout, ActorId id);
+
+    void send_call(SlotIndex index, const OutgoingCall& call);
+    void send_large_fields();
+
+    void begin_loading(LevelVisit level) { loading_ = {.level = level, .since = now()}; }
+    void settle(Fate fate);
+
+    [[nodiscard]] ViewerIndex index() const { return index_; }
+    [[nodiscard]] PlayerRecord& player() const { return player_; }
+    [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }
+    [[nodiscard]] std::size_t memory() const;
+
+    /// What the layer above puts in the group. The first word is zero while there is nothing to say.
+    std::span<const Word> acknowledgements;
+    std::vector<Viewpoint> viewpoints;       ///< With their positions on this tick.
+
+private:
+    friend class PacketWriter;
+    friend class Scheduler;
+
+    /// What few slots need.
+    struct Calls {
+        Tick last = never;
+        std::uint64_t reliable_before = 0;
+    };
+    struct LargeFields {
+        FieldMask pending = 0;
+        FieldMask initial = 0;  ///< Pending, and allowed only because it is the first send.
+        std::map<std::uint32_t, Tick> sent_at;
+    };
+
+    [[nodiscard]] Tick now() const { return player_.world->tick; }
+    [[nodiscard]] RecordHead head_for(const Slot& slot, LaneMask streamed) const;
+    void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
+    SlotIndex take_slot();
+    void vacate(SlotIndex index);
+    void detach(Slot& slot);
+    void mark_dirty(SlotIndex index);
+    void update_hot(SlotIndex index);
+    void queue_large_fields(SlotIndex index, FieldMask fields, FieldMask initial);
+    void send_about(SlotIndex index, Channel channel, const BitWriter& message);
+    void send_large_fields(SlotIndex index, LargeFields& large);
+    void delivered(const SentNote& note);
+    void delivered(const PacketNote::Item& item, Tick tick);
+    void lost(const SentNote& note);
+
+    ViewerIndex index_;
+    PlayerRecord& player_;
+    Outlet& outlet_;
+    std::vector<Mirror>& mirrors_;
+
+    std::vector<Slot> slots_;
+    std::vector<SlotIndex> vacant_;
+    BitSet dirty_;
+    Ledger ledger_;
+    Ring<SentNote> in_flight_;
+    GroupSender group_;
+    Tick group_tick_ = never;
+    std::uint32_t group_parts_ = 0;  // Of that tick, delivered so far.
+    Loading loading_;
+
+    std::uint64_t reliable_calls_ = 0;
+    std::map<SlotIndex, Calls> calls_;
+    std::map<SlotIndex, LargeFields> large_;
+    std::map<SlotIndex, BitWriter> endings_;
+
+    // What the scheduler has learnt.
+    double record_bits_ = 200;
+    double entry_bits_ = 16;
+    bool behind_ = false;
+    Tick all_streamed_at_ = never;
+};
+
+}  // namespace ft::detail

@@ -69,8 +69,7 @@ std::uint64_t BitReader::read_near_end(unsigned count) {
         return 0;
     }
     std::uint64_t word = 0;
-    const Bytes rest = bytes_.subspan(bits_ / 8);
-    if (!rest.empty()) std::memcpy(&word, rest.data(), rest.size());
+    for (std::size_t at = bytes_.size(); at > bits_ / 8; --at) word = word << 8 | bytes_[at - 1];
     return take(word, count);
 }
 

@@ -15,7 +15,8 @@ using Lanes = std::array<Lane, max_lanes_per_number>;
 
 constexpr unsigned length_order = 3;
 
-/// Calls `visit(quantiser, offset)` for the one number or four that make up `number`, at full width.
+/// Calls `visit(quantiser, offset)` for the one number or four that make up `number`, at full
+/// width.
 void each_exact_part(const Quantiser& number, const auto& visit) {
     if (number.kind == Quantiser::Kind::tick || number.kind == Quantiser::Kind::actor) {
         visit(number, 0);
@@ -74,7 +75,8 @@ private:
     void write_number(const Format& format, const void* value, BitWriter& out) {
         each_part(format.number, precision_, [&](const Quantiser& number, std::size_t offset) {
             Lanes lanes{};
-            if (!quantise(number, offset_by(value, offset), lanes.data())) note(Misfit::Kind::clamped);
+            if (!quantise(number, offset_by(value, offset), lanes.data()))
+                note(Misfit::Kind::clamped);
             write_lanes(number, lanes.data(), out, Tick{});
         });
     }
@@ -83,7 +85,9 @@ private:
         const Bytes all(static_cast<const std::uint8_t*>(format.container.data(value)),
                         format.container.size(value));
         std::size_t size = fitting_size(format, value);
-        const auto continues_character = [&] { return size < all.size() && (all[size] & 0xc0) == 0x80; };
+        const auto continues_character = [&] {
+            return size < all.size() && (all[size] & 0xc0) == 0x80;
+        };
         while (format.kind == Kind::text && size > 0 && continues_character()) --size;
         write_buffer(all.first(size), out);
     }
@@ -135,8 +139,9 @@ bool same_number(const Quantiser& number, const void* a, const void* b, double t
         Lanes y{};
         quantise(part, offset_by(a, offset), x.data());
         quantise(part, offset_by(b, offset), y.data());
-        same &= x == y || (is_real(part.scalar) && std::abs(load_real(part.scalar, x.data()) -
-                                                            load_real(part.scalar, y.data())) <= tolerance);
+        same &= x == y ||
+                (is_real(part.scalar) && std::abs(load_real(part.scalar, x.data()) -
+                                                  load_real(part.scalar, y.data())) <= tolerance);
     });
     return same;
 }
@@ -185,7 +190,8 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
     if (format.kind == Kind::number) return same_number(format.number, a, b, tolerance);
     if (format.kind == Kind::record) {
         return std::ranges::all_of(format.parts, [&](const Format& part) {
-            return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset), tolerance);
+            return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset),
+                              tolerance);
         });
     }
     BitWriter x;

@@ -32,9 +32,6 @@ Misfit write_value(const Format& format, const void* value, BitWriter& out,
 void read_value(const Format& format, void* value, BitReader& in,
                 Precision precision = Precision::quantised);
 
-/// Whether two values agree, with real numbers outside containers allowed to differ by `tolerance`.
-bool same_value(const Format& format, const void* a, const void* b, double tolerance = 0);
-
 /// A run of bytes after its length.
 void write_buffer(Bytes bytes, BitWriter& out);
 void read_buffer(Buffer& bytes, BitReader& in);

@@ -66,7 +66,8 @@ Format number_format(Scalar scalar, Fixed fixed) {
         return mistaken(fmt::format("its range, {} to {}, is empty", fixed.min, fixed.max));
     }
     if (!(fixed.step > 0) || fixed.step > fixed.max - fixed.min) {
-        return mistaken(fmt::format("its step, {}, must be above 0 and within its range", fixed.step));
+        return mistaken(
+            fmt::format("its step, {}, must be above 0 and within its range", fixed.step));
     }
     // Counting steps from zero rather than from `min` keeps zero exact.
     const double low = std::round(fixed.min / fixed.step);
@@ -74,8 +75,9 @@ Format number_format(Scalar scalar, Fixed fixed) {
     const double largest = scalar == Scalar::f32 ? std::numeric_limits<float>::max() : 0x1p1000;
     if (!(high - low < max_steps) || std::max(-low, high) > max_exact_integer ||
         std::max(-low, high) * fixed.step > largest) {
-        return mistaken(fmt::format("{} to {} is too wide for a step of {}: the limit is 2^32 steps",
-                                    fixed.min, fixed.max, fixed.step));
+        return mistaken(
+            fmt::format("{} to {} is too wide for a step of {}: the limit is 2^32 steps", fixed.min,
+                        fixed.max, fixed.step));
     }
     return number(Kind::fixed, scalar, static_cast<std::int64_t>(low),
                   static_cast<std::uint64_t>(high - low), fixed.step);
@@ -86,7 +88,8 @@ Format number_format(Scalar scalar, Angle angle) {
     if (angle.bits < 2 || angle.bits > 32) {
         return mistaken(fmt::format("an angle has 2 to 32 bits, not {}", angle.bits));
     }
-    if (!(angle.turn > 0 && angle.turn < max_steps)) return mistaken("an angle's turn must be above 0");
+    if (!(angle.turn > 0 && angle.turn < max_steps))
+        return mistaken("an angle's turn must be above 0");
     const std::uint64_t top = all_ones(angle.bits);
     return number(Kind::angle, scalar, 0, top, angle.turn / static_cast<double>(top + 1));
 }
@@ -112,7 +115,8 @@ Format actor_format() { return number(Kind::actor, Scalar::u64, 0, all_ones(64))
 Format container_format(Format::Kind kind, std::size_t limit, const Container& container,
                         std::vector<Format> item) {
     if (limit == 0 || limit > max_value_bytes) {
-        return mistaken(fmt::format("its greatest size must be 1 to {}, not {}", max_value_bytes, limit));
+        return mistaken(
+            fmt::format("its greatest size must be 1 to {}, not {}", max_value_bytes, limit));
     }
     Format format;
     format.kind = kind;

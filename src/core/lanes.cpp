@@ -35,7 +35,8 @@ bool quantise_fixed(const Quantiser& number, double value, Lane& lane) {
         lane = static_cast<Lane>(code);
         return true;
     }
-    lane = static_cast<Lane>(std::clamp(std::isnan(code) ? -static_cast<double>(number.low) : code, 0.0, top));
+    lane = static_cast<Lane>(
+        std::clamp(std::isnan(code) ? -static_cast<double>(number.low) : code, 0.0, top));
     return false;
 }
 
@@ -55,7 +56,8 @@ bool quantise_angle(const Quantiser& number, double value, Lane& lane) {
 bool quantise_integer(const Quantiser& number, const void* value, Lane* lanes) {
     const std::uint64_t bits = load_integer(number.scalar, value);
     const auto low = static_cast<std::uint64_t>(number.low);
-    const bool under = is_signed(number.scalar) ? static_cast<std::int64_t>(bits) < number.low : bits < low;
+    const bool under =
+        is_signed(number.scalar) ? static_cast<std::int64_t>(bits) < number.low : bits < low;
     split(number, under ? 0 : std::min(bits - low, number.top), lanes);
     return !under && bits - low <= number.top;
 }
@@ -152,8 +154,9 @@ void restore(const Quantiser& number, void* value, const Lane* lanes) {
         case Kind::rotation: restore_rotation(number, value, lanes); break;
         case Kind::real: store_real(scalar, value, finite(scalar, load_real(scalar, lanes))); break;
         default:
-            store_integer(scalar, value,
-                          std::min(join(number, lanes), number.top) + static_cast<std::uint64_t>(number.low));
+            store_integer(
+                scalar, value,
+                std::min(join(number, lanes), number.top) + static_cast<std::uint64_t>(number.low));
     }
 }
 
@@ -198,7 +201,8 @@ void blend(const Quantiser& number, void* value, const void* target, double shar
         Quaternion from = load_quaternion(number, value);
         const Quaternion to = load_quaternion(number, target);
         const double sign = std::copysign(1.0, dot(from, to));
-        for (std::size_t i = 0; i < from.size(); ++i) from[i] = std::lerp(from[i], sign * to[i], share);
+        for (std::size_t i = 0; i < from.size(); ++i)
+            from[i] = std::lerp(from[i], sign * to[i], share);
         store_quaternion(number, value, from);
         return;
     }
@@ -212,7 +216,8 @@ void blend(const Quantiser& number, void* value, const void* target, double shar
 
 bool has_fixed_size(const Format& format) {
     return format.kind == Format::Kind::number ||
-           (format.kind == Format::Kind::record && std::ranges::all_of(format.parts, has_fixed_size));
+           (format.kind == Format::Kind::record &&
+            std::ranges::all_of(format.parts, has_fixed_size));
 }
 
 void append_leaves(const Format& format, std::size_t offset, std::vector<Leaf>& leaves) {

@@ -42,7 +42,8 @@ constexpr unsigned size_of(Scalar scalar) {
 
 /// The quantiser that keeps every bit.
 constexpr Quantiser exact_quantiser(Scalar scalar) {
-    const auto bits = static_cast<std::uint8_t>(scalar == Scalar::boolean ? 1 : 8 * size_of(scalar));
+    const auto bits =
+        static_cast<std::uint8_t>(scalar == Scalar::boolean ? 1 : 8 * size_of(scalar));
     const std::uint64_t top = ~std::uint64_t{0} >> (64 - bits);
     const bool has_sign = !is_real(scalar) && is_signed(scalar);
     return {.kind = is_real(scalar) ? Quantiser::Kind::real : Quantiser::Kind::integer,

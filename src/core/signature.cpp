@@ -10,7 +10,8 @@ namespace {
 
 std::string number_signature(const Quantiser& number) {
     constexpr std::array kinds{"integer", "fixed", "angle", "real", "rotation", "tick", "actor"};
-    constexpr std::array scalars{"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"};
+    constexpr std::array scalars{"bool", "i8",  "u8",  "i16", "u16", "i32",
+                                 "u32",  "i64", "u64", "f32", "f64"};
     return fmt::format("{} {} {}+{}*{}", kinds.at(static_cast<std::size_t>(number.kind)),
                        scalars.at(static_cast<std::size_t>(number.scalar)), number.low, number.top,
                        number.step);

@@ -10,7 +10,10 @@ namespace ft {
 using namespace detail;
 
 ScopedPredictionWindow::ScopedPredictionWindow(Step& step, PredictionKey key)
-    : step_(step), key_(key), outer_key_(step.key()), outer_dependents_(Access::state(step).window.dependents) {
+    : step_(step),
+      key_(key),
+      outer_key_(step.key()),
+      outer_dependents_(Access::state(step).window.dependents) {
     Access::state(step).window = {key};
 }
 
@@ -48,7 +51,8 @@ Verdict KeyMap::verdict(std::uint32_t ordinal) const {
 void KeyMap::record(Verdict verdict) {
     const std::uint32_t place = words_[0]++ % max_open_commands;
     Word& word = words_[1 + place / 4];
-    word = (word & ~(Word{255} << (place % 4 * 8))) | Word{static_cast<std::uint8_t>(verdict)} << (place % 4 * 8);
+    word = (word & ~(Word{255} << (place % 4 * 8))) | Word{static_cast<std::uint8_t>(verdict)}
+                                                          << (place % 4 * 8);
 }
 
 Prediction issue_command(Actor actor, TypeKey type, const void* command, const Prediction& base) {
@@ -60,18 +64,21 @@ Prediction issue_command(Actor actor, TypeKey type, const void* command, const P
         return refused(Verdict::not_allowed);
     };
     if (find_handler(record->layout->info->on_command, type) == nullptr) {
-        return mistake({ErrorCode::bad_argument, "class " + record->layout->name() + " has no on_command for this type"});
+        return mistake({ErrorCode::bad_argument,
+                        "class " + record->layout->name() + " has no on_command for this type"});
     }
     // The server runs the same code, and would run the command twice.
     if (world.side == Side::client && world.mode != Mode::idle && record->role != Role::authority) {
-        return mistake({ErrorCode::not_allowed, "predicted code cannot issue a command; call its function instead"});
+        return mistake({ErrorCode::not_allowed,
+                        "predicted code cannot issue a command; call its function instead"});
     }
     if (world.mode == Mode::resimulating) return refused(Verdict::not_allowed);
     const MessageLayout& layout = *find_message(world.catalog->commands, type);
     Result<Buffer> bytes = encode_message(world, layout, command, max_command_bytes);
     if (!bytes) return mistake(bytes.error());
     Command issued{record->id, &layout, std::move(*bytes)};
-    if (record->role == Role::authority) return world.commands->issue_direct(std::move(issued), base);
+    if (record->role == Role::authority)
+        return world.commands->issue_direct(std::move(issued), base);
     if (record->role != Role::autonomous_proxy) return refused(Verdict::not_allowed);
     return world.commands->issue_predicted(std::move(issued), base);
 }
@@ -90,7 +97,8 @@ void CommandSink::run_direct() {
         Direct direct = std::move(direct_.front());
         direct_.pop_front();
         direct.command.stamp = world_.tick;
-        const Verdict verdict = direct.base && direct.base->rejected() ? Verdict::base_rejected : run(direct.command);
+        const Verdict verdict =
+            direct.base && direct.base->rejected() ? Verdict::base_rejected : run(direct.command);
         outcomes_.add(std::move(direct.state), verdict);
     }
 }
@@ -103,7 +111,8 @@ Verdict CommandSink::run(const Command& command, KeyMap* keys) {
         verdict_ = run_handler(command);
     }
     world_.stamp.reset();
-    const bool final = world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;
+    const bool final =
+        world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;
     if (verdict_ != Verdict::accepted && world_.mode != Mode::resimulating) {
         settle_command_spawns(world_, command.key, verdict_);
     } else if (final) {
@@ -115,7 +124,9 @@ Verdict CommandSink::run(const Command& command, KeyMap* keys) {
 Verdict CommandSink::run_handler(const Command& command) {
     spawns_before_ = world_.keyed_spawns.size();
     ActorRecord* actor = find_actor(world_, command.actor);
-    const auto* handler = actor != nullptr ? find_handler(actor->layout->info->on_command, command.layout->part.type.key) : nullptr;
+    const auto* handler = actor != nullptr ? find_handler(actor->layout->info->on_command,
+                                                          command.layout->part.type.key)
+                                           : nullptr;
     const Value arguments = decode_message(*command.layout, command.bytes);
     if (handler == nullptr || !arguments) return Verdict::not_allowed;
 
@@ -133,11 +144,14 @@ void CommandSink::close_outermost_window() {
 }
 
 void CommandSink::abandon() {
-    for (Direct& direct : std::exchange(direct_, {})) outcomes_.add(std::move(direct.state), Verdict::disconnected);
+    for (Direct& direct : std::exchange(direct_, {}))
+        outcomes_.add(std::move(direct.state), Verdict::disconnected);
 }
 
 void settle_command_spawns(WorldState& world, PredictionKey key, Verdict verdict) {
-    const auto follows = [&](PredictionKey spawn) { return spawn.origin() == key.origin() && spawn.root_number() == key.root_number(); };
+    const auto follows = [&](PredictionKey spawn) {
+        return spawn.origin() == key.origin() && spawn.root_number() == key.root_number();
+    };
     if (!world.keyed_spawns.empty()) settle_spawns(world, follows, verdict);
 }
 

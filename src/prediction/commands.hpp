@@ -55,7 +55,9 @@ public:
 
     /// For an actor over which this machine has authority.
     Prediction issue_direct(Command command, const Prediction& base);
-    virtual Prediction issue_predicted(Command /*command*/, const Prediction& /*base*/) { return refused(Verdict::not_allowed); }
+    virtual Prediction issue_predicted(Command /*command*/, const Prediction& /*base*/) {
+        return refused(Verdict::not_allowed);
+    }
 
     /// Runs those of `issue_direct`.
     void run_direct();

@@ -12,12 +12,14 @@ namespace {
 void subscribe(PredictionState* state, Stage stage, std::function<void(Verdict)> delegate) {
     if (state == nullptr) return;
     if (state->stage >= stage) return delegate(*state->verdict);
-    (stage == Stage::judged ? state->on_judged : state->on_caught_up).push_back(std::move(delegate));
+    (stage == Stage::judged ? state->on_judged : state->on_caught_up)
+        .push_back(std::move(delegate));
 }
 
 void reach(PredictionState& state, Stage stage) {
     state.stage = stage;
-    for (const auto& delegate : std::exchange(stage == Stage::judged ? state.on_judged : state.on_caught_up, {})) {
+    for (const auto& delegate :
+         std::exchange(stage == Stage::judged ? state.on_judged : state.on_caught_up, {})) {
         delegate(*state.verdict);
     }
 }
@@ -33,7 +35,9 @@ std::function<void(Verdict)> only_if(bool accepted, std::function<void()> delega
 
 PredictionKey Prediction::key() const { return state_ ? state_->key : PredictionKey{}; }
 
-std::optional<Verdict> Prediction::verdict() const { return state_ ? state_->verdict : std::nullopt; }
+std::optional<Verdict> Prediction::verdict() const {
+    return state_ ? state_->verdict : std::nullopt;
+}
 
 const Prediction& Prediction::on_accepted(std::function<void()> delegate) const {
     subscribe(state_.get(), Stage::judged, only_if(true, std::move(delegate)));
@@ -48,7 +52,8 @@ const Prediction& Prediction::on_rejected(std::function<void(Verdict)> delegate)
 }
 
 const Prediction& Prediction::on_caught_up(std::function<void()> delegate) const {
-    subscribe(state_.get(), Stage::caught_up, [delegate = std::move(delegate)](Verdict /*verdict*/) { delegate(); });
+    subscribe(state_.get(), Stage::caught_up,
+              [delegate = std::move(delegate)](Verdict /*verdict*/) { delegate(); });
     return *this;
 }
 
@@ -84,7 +89,8 @@ void Outcomes::fire() {
 }
 
 Prediction refused(Verdict verdict) {
-    return PredictionState::handle(std::make_shared<PredictionState>(PredictionState{.verdict = verdict, .stage = Stage::caught_up}));
+    return PredictionState::handle(std::make_shared<PredictionState>(
+        PredictionState{.verdict = verdict, .stage = Stage::caught_up}));
 }
 
 }  // namespace detail

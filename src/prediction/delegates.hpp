@@ -23,7 +23,9 @@ struct PredictionState {
     [[nodiscard]] bool rejected() const { return verdict && *verdict != Verdict::accepted; }
 
     static Prediction handle(std::shared_ptr<PredictionState> state);
-    static const std::shared_ptr<PredictionState>& of(const Prediction& prediction) { return prediction.state_; }
+    static const std::shared_ptr<PredictionState>& of(const Prediction& prediction) {
+        return prediction.state_;
+    }
 };
 
 /// Verdicts whose delegates are yet to fire.

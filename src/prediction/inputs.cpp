@@ -9,7 +9,8 @@ namespace ft::detail {
 
 InputTrack::InputTrack(const Catalog& catalog)
     : hold_(catalog.ticks(input_hold)),
-      entries_(std::bit_ceil(static_cast<std::size_t>(catalog.ticks(max_prediction) + 2 * hold_ + 2))) {}
+      entries_(
+          std::bit_ceil(static_cast<std::size_t>(catalog.ticks(max_prediction) + 2 * hold_ + 2))) {}
 
 void InputTrack::set(Tick tick, const InputLanes& lanes) {
     entries_[static_cast<std::size_t>(tick.number) % entries_.size()] = {tick, lanes};
@@ -31,15 +32,20 @@ void apply_input(ActorRecord& actor, const InputLanes* lanes) {
     const MessageLayout& input = *actor.layout->input;
     actor.input = input.defaults;
     if (lanes == nullptr) return;
-    for (const Leaf& leaf : input.leaves) restore(leaf.number, actor.input.at(leaf.offset), &(*lanes)[leaf.lane]);
+    for (const Leaf& leaf : input.leaves)
+        restore(leaf.number, actor.input.at(leaf.offset), &(*lanes)[leaf.lane]);
 }
 
-void write_input(const MessageLayout& input, const InputLanes& lanes, const InputLanes* previous, BitWriter& out) {
+void write_input(const MessageLayout& input, const InputLanes& lanes, const InputLanes* previous,
+                 BitWriter& out) {
     if (previous != nullptr && !out.write_flag(lanes != *previous)) return;
     for (const Leaf& leaf : input.leaves) {
         const Lane* first = &lanes[leaf.lane];
-        const auto differs = [&] { return !std::equal(first, first + lane_count(leaf.number), &(*previous)[leaf.lane]); };
-        if (previous == nullptr || out.write_flag(differs())) write_lanes(leaf.number, first, out, Tick{});
+        const auto differs = [&] {
+            return !std::equal(first, first + lane_count(leaf.number), &(*previous)[leaf.lane]);
+        };
+        if (previous == nullptr || out.write_flag(differs()))
+            write_lanes(leaf.number, first, out, Tick{});
     }
 }
 
@@ -53,7 +59,8 @@ void read_input(const MessageLayout& input, InputLanes& lanes, bool has_previous
 void Samplers::set(WorldState& world, TypeKey type, Sampler sampler) {
     const MessageLayout* input = find_message(world.catalog->inputs, type);
     if (input == nullptr) {
-        return world.report(ErrorCode::bad_argument, "cannot sample a type that is no input; describe it with game.input");
+        return world.report(ErrorCode::bad_argument,
+                            "cannot sample a type that is no input; describe it with game.input");
     }
     by_input_.resize(world.catalog->inputs.size());
     by_input_[input->index] = std::move(sampler);
@@ -72,8 +79,10 @@ std::optional<InputLanes> Samplers::sample(ActorRecord& actor) const {
             append_leaves(part, part.offset, leaves);
             return std::ranges::find(leaves, leaf.offset, &Leaf::offset) != leaves.end();
         };
-        actor.world->report(ErrorCode::out_of_range, fmt::format("input field {}.{} was out of range, and was clamped", input->name(),
-                                                                 std::ranges::find_if(parts, holds_leaf)->name));
+        actor.world->report(
+            ErrorCode::out_of_range,
+            fmt::format("input field {}.{} was out of range, and was clamped", input->name(),
+                        std::ranges::find_if(parts, holds_leaf)->name));
     }
     return lanes;
 }

@@ -45,7 +45,8 @@ private:
 void apply_input(ActorRecord& actor, const InputLanes* lanes);
 
 /// After the first, each of a run of inputs costs only what differs from `previous`.
-void write_input(const MessageLayout& input, const InputLanes& lanes, const InputLanes* previous, BitWriter& out);
+void write_input(const MessageLayout& input, const InputLanes& lanes, const InputLanes* previous,
+                 BitWriter& out);
 void read_input(const MessageLayout& input, InputLanes& lanes, bool has_previous, BitReader& in);
 
 /// The functions that read the player's controls, one for each type of input.

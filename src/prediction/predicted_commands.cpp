@@ -8,7 +8,8 @@ Prediction PredictedCommands::issue_predicted(Command command, const Prediction&
     if (abandoned_) return refused(Verdict::disconnected);
     if (issued_.size() + open_.size() == max_open_commands) return refused(Verdict::too_many);
     command.key = PredictionKey::root(PredictionKey::Origin::command, next_key_++);
-    auto state = std::make_shared<PredictionState>(PredictionState{{command.key.current, base.key().current}});
+    auto state = std::make_shared<PredictionState>(
+        PredictionState{{command.key.current, base.key().current}});
     issued_.push_back({{std::move(command)}, state, PredictionState::of(base)});
     return PredictionState::handle(std::move(state));
 }
@@ -66,7 +67,8 @@ void PredictedCommands::run_again(bool first_tick) {
 }
 
 std::optional<bool> PredictedCommands::answer(const KeyMap& keys, Tick tick) {
-    const std::uint32_t count = keys.answered() - (next_ordinal_ - static_cast<std::uint32_t>(open_.size()));
+    const std::uint32_t count =
+        keys.answered() - (next_ordinal_ - static_cast<std::uint32_t>(open_.size()));
     if (count > open_.size()) return std::nullopt;
     bool differs = false;
     for (std::uint32_t left = count; left > 0; --left, open_.pop_front()) {

@@ -19,9 +19,13 @@ FieldMask unpredicted(const ClassLayout& layout, FieldMask in_group) {
 }  // namespace
 
 Predictor::Predictor(WorldState& world, const Presenter& presenter)
-    : world_(world), presenter_(presenter), history_ticks_(world.catalog->ticks(max_prediction)), commands_(world) {
+    : world_(world),
+      presenter_(presenter),
+      history_ticks_(world.catalog->ticks(max_prediction)),
+      commands_(world) {
     hooks_.commands = [this] {
-        if (world_.mode == Mode::resimulating) return commands_.run_again(world_.tick == resimulating_from_ + 1);
+        if (world_.mode == Mode::resimulating)
+            return commands_.run_again(world_.tick == resimulating_from_ + 1);
         commands_.run_new([this](ActorId id) {
             const Member* member = find(id);
             return member != nullptr ? member->inputs.in_effect(world_.tick) : nullptr;
@@ -31,7 +35,8 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter)
 }
 
 Predictor::Member* Predictor::find(ActorId id) {
-    const auto member = std::ranges::find(members_, id, [](const Member& each) { return each.actor.id(); });
+    const auto member =
+        std::ranges::find(members_, id, [](const Member& each) { return each.actor.id(); });
     return member != members_.end() ? &*member : nullptr;
 }
 
@@ -47,7 +52,8 @@ bool Predictor::reconcile(const GroupReceiver& group) {
     bool reshaped = false;
     for (const GroupMember& news : news_) {
         Member* member = find(news.id);
-        reshaped |= member == nullptr || member->controlled != news.controlled || member->fields != news.fields;
+        reshaped |= member == nullptr || member->controlled != news.controlled ||
+                    member->fields != news.fields;
         if (member != nullptr && living(member->actor)->layout != news.layout) return false;
         if (member != nullptr) wrong |= mispredicted(*member, news, tick);
         if (member == nullptr) member = admit(news, tick);
@@ -60,7 +66,8 @@ bool Predictor::reconcile(const GroupReceiver& group) {
     commands_.settle_spawns();
     const auto passed = [&](PredictionKey key) {
         return key.origin() == PredictionKey::Origin::input &&
-               static_cast<std::int32_t>(key.root_number() - static_cast<std::uint32_t>(tick.number)) <= 0;
+               static_cast<std::int32_t>(key.root_number() -
+                                         static_cast<std::uint32_t>(tick.number)) <= 0;
     };
     if (!world_.keyed_spawns.empty()) settle_spawns(world_, passed, Verdict::accepted);
     return true;
@@ -68,15 +75,20 @@ bool Predictor::reconcile(const GroupReceiver& group) {
 
 /// Forgets the members that the presenter has ended, or has shown to be proxies again.
 void Predictor::drop_departed() {
-    std::erase_if(members_, [](const Member& member) { return !member.actor || member.actor.role() != Role::autonomous_proxy; });
+    std::erase_if(members_, [](const Member& member) {
+        return !member.actor || member.actor.role() != Role::autonomous_proxy;
+    });
 }
 
 void Predictor::release_absent() {
     for (const Member& member : members_) {
         ActorRecord* actor = living(member.actor);
-        if (actor == nullptr || std::ranges::find(news_, actor->id, &GroupMember::id) != news_.end()) continue;
+        if (actor == nullptr ||
+            std::ranges::find(news_, actor->id, &GroupMember::id) != news_.end())
+            continue;
         take_proxy_role(*actor);
-        if (!actor->placement && !presenter_.has_replica(actor->id)) end_actor(*actor, EndReason::destroyed);
+        if (!actor->placement && !presenter_.has_replica(actor->id))
+            end_actor(*actor, EndReason::destroyed);
     }
     drop_departed();
 }
@@ -88,9 +100,11 @@ Predictor::Member* Predictor::admit(const GroupMember& news, Tick tick) {
         actor = allocate_actor(world_, *news.layout, Role::autonomous_proxy, news.id);
         arrivals_.push_back(handle(actor));
     }
-    if (actor == nullptr || actor->layout != news.layout || actor->role == Role::authority) return nullptr;
+    if (actor == nullptr || actor->layout != news.layout || actor->role == Role::authority)
+        return nullptr;
     actor->role = Role::autonomous_proxy;
-    Member& member = members_.emplace_back(Member{.actor = handle(*actor), .fields = news.fields, .inputs = InputTrack(*world_.catalog)});
+    Member& member = members_.emplace_back(Member{
+        .actor = handle(*actor), .fields = news.fields, .inputs = InputTrack(*world_.catalog)});
     member.history.resize(static_cast<std::size_t>(history_ticks_) + 1);
     member.frame(tick) = {tick, actor->block};
     return &member;
@@ -101,7 +115,8 @@ bool Predictor::mispredicted(Member& member, const GroupMember& news, Tick tick)
     bool differs = frame.tick != tick;
     each_bit(news.fields & member.fields, [&](std::uint32_t index) {
         const FieldLayout& field = news.layout->fields[index];
-        differs = differs || !same_value(field.format(), frame.state.at(field.offset), news.state.at(field.offset), field.tolerance);
+        differs = differs || !same_value(field.format(), frame.state.at(field.offset),
+                                         news.state.at(field.offset), field.tolerance);
     });
     return differs;
 }
@@ -109,7 +124,8 @@ bool Predictor::mispredicted(Member& member, const GroupMember& news, Tick tick)
 void Predictor::restore(Member& member, const GroupMember& news, Tick tick) {
     ActorRecord& actor = *living(member.actor);
     const ClassLayout& layout = *actor.layout;
-    const FieldMask withdrawn = std::exchange(member.fields, news.fields) & ~news.fields & layout.resetting;
+    const FieldMask withdrawn =
+        std::exchange(member.fields, news.fields) & ~news.fields & layout.resetting;
     layout.copy_fields(withdrawn, actor.block, layout.defaults);
     Frame& frame = member.frame(tick);
     if (frame.tick != tick) frame = {tick, actor.block};
@@ -153,7 +169,8 @@ bool Predictor::advance(const Timeline& timeline) {
 void Predictor::sample_inputs(Tick tick) {
     for (Member& member : members_) {
         if (!member.controlled) continue;
-        if (const auto lanes = samplers_.sample(*living(member.actor))) member.inputs.set(tick, *lanes);
+        if (const auto lanes = samplers_.sample(*living(member.actor)))
+            member.inputs.set(tick, *lanes);
     }
 }
 
@@ -162,12 +179,14 @@ void Predictor::run(Tick tick, Mode mode) {
         ActorRecord& actor = *living(member.actor);
         if (actor.input) apply_input(actor, member.inputs.in_effect(tick));
         if (!member.kept) member.kept = actor.block;
-        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), member.kept, actor.block);
+        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), member.kept,
+                                  actor.block);
     }
     run_tick(world_, tick, mode, hooks_);
     for (Member& member : members_) {
         ActorRecord& actor = *living(member.actor);
-        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), actor.block, member.kept);
+        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), actor.block,
+                                  member.kept);
         member.frame(tick).tick = tick;
         member.frame(tick).state = actor.block;
     }
@@ -180,11 +199,13 @@ Bytes Predictor::write_uplink(const Timeline& timeline) {
     write_uplink_tick(newest, uplink_);
     commands_.write(newest, command_bits, uplink_);
     for (const Member& member : members_) {
-        const std::int64_t hopeful = std::clamp<std::int64_t>(newest - timeline.first_hopeful() + 1, 1, max_inputs_in_run);
+        const std::int64_t hopeful =
+            std::clamp<std::int64_t>(newest - timeline.first_hopeful() + 1, 1, max_inputs_in_run);
         InputRun run{member.actor.id(), living(member.actor)->layout->input};
         while (run.count < hopeful && member.inputs.at(newest - run.count) != nullptr) ++run.count;
         // Redundancy gives way when the packet is full.
-        for (const std::size_t mark = uplink_.bit_count(); run.count > 0; run.count /= 2, uplink_.rewind(mark)) {
+        for (const std::size_t mark = uplink_.bit_count(); run.count > 0;
+             run.count /= 2, uplink_.rewind(mark)) {
             uplink_.write_flag(true);
             write_input_run(run, member.inputs, newest, uplink_);
             if (uplink_.bit_count() <= uplink_bits) break;
@@ -198,7 +219,8 @@ Bytes Predictor::write_uplink(const Timeline& timeline) {
 std::vector<Actor> Predictor::controlled() const {
     std::vector<Actor> actors;
     for (const Member& member : members_) {
-        if (member.controlled && member.actor.role() == Role::autonomous_proxy) actors.push_back(member.actor);
+        if (member.controlled && member.actor && member.actor.role() == Role::autonomous_proxy)
+            actors.push_back(member.actor);
     }
     return actors;
 }

@@ -48,7 +48,9 @@ private:
         std::vector<Frame> history;
         Value kept;  // The fields that arrive by other ways, while ticks run.
 
-        Frame& frame(Tick tick) { return history[static_cast<std::size_t>(tick.number) % history.size()]; }
+        Frame& frame(Tick tick) {
+            return history[static_cast<std::size_t>(tick.number) % history.size()];
+        }
     };
 
     void drop_departed();

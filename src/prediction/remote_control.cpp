@@ -10,7 +10,9 @@ constexpr int max_commands_in_a_tick = 32;
 }  // namespace
 
 RemoteControl::RemoteControl(PlayerRecord& player, Duration lateness_limit)
-    : player_(player), world_(*player.world), lateness_limit_(world_.catalog->ticks(lateness_limit)) {}
+    : player_(player),
+      world_(*player.world),
+      lateness_limit_(world_.catalog->ticks(lateness_limit)) {}
 
 bool RemoteControl::read(Bytes payload) {
     BitReader in(payload);
@@ -38,9 +40,11 @@ bool RemoteControl::accept(SentCommand sent) {
 
 void RemoteControl::accept(const InputRun& run, Tick newest) {
     const ActorRecord* actor = find_actor(world_, run.actor);
-    if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input) return;
+    if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input)
+        return;
     auto steered = std::ranges::find(steered_, run.actor, &Steered::actor);
-    if (steered == steered_.end()) steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog)});
+    if (steered == steered_.end())
+        steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog)});
     const Tick oldest = world_.tick - world_.catalog->ticks(input_hold);
     const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
     Tick tick = newest - run.count;
@@ -61,9 +65,16 @@ void RemoteControl::apply_inputs(Tick tick) {
     });
 }
 
+void RemoteControl::let_go() {
+    for (ActorRecord* actor : player_.controlled) {
+        if (actor->input) apply_input(*actor, nullptr);
+    }
+}
+
 void RemoteControl::run_commands(CommandSink& sink) {
     const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
-    for (int left = max_commands_in_a_tick; left > 0 && !queue_.empty(); --left, queue_.pop_front()) {
+    for (int left = max_commands_in_a_tick; left > 0 && !queue_.empty();
+         --left, queue_.pop_front()) {
         SentCommand& sent = queue_.front();
         Command& command = sent.command;
         if (command.stamp > world_.tick && command.stamp <= furthest) return;
@@ -88,7 +99,8 @@ Verdict RemoteControl::objection(SentCommand& sent) const {
         if (keys_.verdict(base) != Verdict::accepted) return Verdict::base_rejected;
     }
     const ActorRecord* actor = find_actor(world_, command.actor);
-    if (actor == nullptr || actor->predictor != &player_ || command.stamp > world_.tick) return Verdict::not_allowed;
+    if (actor == nullptr || actor->predictor != &player_ || command.stamp > world_.tick)
+        return Verdict::not_allowed;
     if (sent.input != actor->layout->input || actor->controller != &player_) command.input.reset();
     return world_.tick - command.stamp > lateness_limit_ ? Verdict::too_late : Verdict::accepted;
 }

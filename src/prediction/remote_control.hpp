@@ -24,6 +24,9 @@ public:
 
     /// Gives each controlled actor exactly one input for the tick.
     void apply_inputs(Tick tick);
+
+    /// Leaves the controlled actors with the neutral input.
+    void let_go();
     void run_commands(CommandSink& sink);
 
     [[nodiscard]] KeyMap& keys() { return keys_; }

@@ -40,7 +40,9 @@ void Timeline::advance(Time now, Tick newest, Duration round_trip, Duration roun
     deadline_ = arriving_ + ticks(round_trip);
     doubt_ = deviations * std::max(jitter_, ticks(round_trip_jitter));
     const double margin = spare_lead + frame_ + doubt_;
-    const double delay = fixed_delay_ ? ticks(*fixed_delay_) : std::min(spare_delay + deviations * jitter_, ticks(most_delay));
+    const double delay = fixed_delay_
+                             ? ticks(*fixed_delay_)
+                             : std::min(spare_delay + deviations * jitter_, ticks(most_delay));
     if (first) {
         predicted_ = deadline_ + margin;
         drawn_ = arriving_ - delay;
@@ -70,7 +72,8 @@ bool Timeline::follow(double& clock, double target, double elapsed, double most_
         clock = target;
         return true;
     }
-    const double speed = 1 + std::clamp(behind / ticks(time_to_converge), -most_speed_change, most_speed_change);
+    const double speed =
+        1 + std::clamp(behind / ticks(time_to_converge), -most_speed_change, most_speed_change);
     const double step = elapsed * (behind < -ticks(stall) ? speed_when_far_ahead : speed);
     // After a long frame the correction must not overshoot.
     clock += std::clamp(step, elapsed + std::min(behind, 0.0), elapsed + std::max(behind, 0.0));

@@ -34,7 +34,9 @@ public:
     [[nodiscard]] Duration delay() const { return duration(arriving_ - drawn_); }
 
 private:
-    [[nodiscard]] double ticks(Duration duration) const { return to_seconds(duration) * tick_rate_; }
+    [[nodiscard]] double ticks(Duration duration) const {
+        return to_seconds(duration) * tick_rate_;
+    }
     [[nodiscard]] Duration duration(double ticks) const { return from_seconds(ticks / tick_rate_); }
     void hear(Tick newest);
     bool follow(double& clock, double target, double elapsed, double most_behind) const;

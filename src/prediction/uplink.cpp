@@ -15,10 +15,13 @@ const MessageLayout* read_message_type(const Messages& messages, BitReader& in) 
 
 }  // namespace
 
-void write_uplink_tick(Tick newest, BitWriter& out) { out.write(static_cast<std::uint16_t>(newest.number), tick_bits); }
+void write_uplink_tick(Tick newest, BitWriter& out) {
+    out.write(static_cast<std::uint16_t>(newest.number), tick_bits);
+}
 
 Tick read_uplink_tick(Tick server_tick, BitReader& in) {
-    return server_tick + static_cast<std::int16_t>(in.read(tick_bits) - static_cast<std::uint64_t>(server_tick.number));
+    return server_tick + static_cast<std::int16_t>(in.read(tick_bits) -
+                                                   static_cast<std::uint64_t>(server_tick.number));
 }
 
 void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
@@ -36,11 +39,13 @@ void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
     write_input(*sent.input, *command.input, nullptr, out);
 }
 
-SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tick newest, BitReader& in) {
+SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tick newest,
+                         BitReader& in) {
     SentCommand sent;
     Command& command = sent.command;
     sent.ordinal = next_ordinal - static_cast<std::uint8_t>(next_ordinal - in.read(ordinal_bits));
-    command.key = PredictionKey::root(PredictionKey::Origin::command, first_key_number + sent.ordinal + in.read_below(any_number));
+    command.key = PredictionKey::root(PredictionKey::Origin::command,
+                                      first_key_number + sent.ordinal + in.read_below(any_number));
     sent.base_distance = in.read_below(max_open_commands);
     command.stamp = newest - in.read_below(any_number, count_order);
     command.actor = read_id(in);

@@ -27,7 +27,8 @@ Tick read_uplink_tick(Tick server_tick, BitReader& in);
 void write_command(const SentCommand& sent, Tick newest, BitWriter& out);
 
 /// `next_ordinal` is that of the first command that the server lacks.
-SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tick newest, BitReader& in);
+SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tick newest,
+                         BitReader& in);
 
 struct InputRun {
     ActorId actor;

@@ -9,7 +9,8 @@ constexpr unsigned word_bits = 32;
 constexpr std::size_t max_words = max_group_bytes / sizeof(Word);
 constexpr unsigned size_order = 6;
 
-/// Each field starts on a word, so that one whose length varies does not disturb the bits of the rest.
+/// Each field starts on a word, so that one whose length varies does not disturb the bits of the
+/// rest.
 void align(BitWriter& out) { out.write(0, (word_bits - out.bit_count() % word_bits) % word_bits); }
 
 void align(BitReader& in) { in.read(in.bits_left() % word_bits); }
@@ -84,7 +85,8 @@ bool GroupSender::finish(Tick now) {
 }
 
 std::size_t GroupSender::memory() const {
-    return words_.capacity() * sizeof(Word) + changed_at_.capacity() * sizeof(Tick) + snapshot_.memory() + message_.memory();
+    return words_.capacity() * sizeof(Word) + changed_at_.capacity() * sizeof(Tick) +
+           snapshot_.memory() + message_.memory();
 }
 
 bool GroupReceiver::add_part(Tick tick, std::uint32_t part, bool last, Bytes bytes) {
@@ -114,8 +116,10 @@ bool GroupReceiver::apply() {
     return in.ok();
 }
 
-bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgements, std::vector<GroupMember>& members) const {
-    BitReader in({reinterpret_cast<const std::uint8_t*>(words_.data()), words_.size() * sizeof(Word)});
+bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgements,
+                         std::vector<GroupMember>& members) const {
+    BitReader in(
+        {reinterpret_cast<const std::uint8_t*>(words_.data()), words_.size() * sizeof(Word)});
     for (Word& word : acknowledgements) word = static_cast<Word>(in.read(word_bits));
     std::size_t count = 0;
     for (; in.bits_left() > 0; ++count) {

@@ -62,7 +62,8 @@ public:
     [[nodiscard]] Tick tick() const { return tick_; }
 
     /// Reads the newest whole group. False if it is malformed.
-    bool read(const Catalog& catalog, std::span<Word> acknowledgements, std::vector<GroupMember>& members) const;
+    bool read(const Catalog& catalog, std::span<Word> acknowledgements,
+              std::vector<GroupMember>& members) const;
 
 private:
     bool apply();

@@ -22,8 +22,10 @@ void Ledger::enter(const PacketNote& note) {
     const SlotIndex span = note.streamed_span;
     const Sequence settled = note.settled;
     for (Entry& entry : entries_) {
-        const unsigned streamed = unsigned{entry.slot - first < span} & unsigned{entry.since < settled};
-        entry.versions = static_cast<std::uint32_t>(std::uint64_t{entry.versions} << shift) | streamed;
+        const unsigned streamed =
+            unsigned{entry.slot - first < span} & unsigned{entry.since < settled};
+        entry.versions =
+            static_cast<std::uint32_t>(std::uint64_t{entry.versions} << shift) | streamed;
     }
     for (const PacketNote::Item& item : note.items) enter(item, note.sequence);
 }
@@ -36,7 +38,8 @@ void Ledger::enter(const PacketNote::Item& item, Sequence sequence) {
         return;
     }
     if (!streamed && !item.announces_hot) return;
-    if (!streamed) entry = entries_.insert(entry, {item.slot, 0, 0, MotionHistory::nowhere, sequence});
+    if (!streamed)
+        entry = entries_.insert(entry, {item.slot, 0, 0, MotionHistory::nowhere, sequence});
     if (item.announces_hot) {
         // A new lane may have been hidden until now, and then the client lacks its earlier values.
         if ((item.hot & ~entry->lanes) != 0) entry->versions = 0;

@@ -24,7 +24,8 @@ struct PacketNote {
     Tick tick;
     std::vector<Item> items;
     SlotIndex first_streamed = 0;
-    SlotIndex streamed_span = 0;  ///< The stream held every entry in this many slots from the first.
+    SlotIndex streamed_span =
+        0;  ///< The stream held every entry in this many slots from the first.
 
     void reset(Tick packet_tick);
     void set_streamed(SlotIndex first, SlotIndex last);
@@ -47,7 +48,8 @@ public:
         SlotIndex slot;
         LaneMask lanes;
         std::uint32_t versions;  ///< Bit n is set if the client has the tick n before `newest()`.
-        /// On the server, the actor's history for as long as its hot lanes are all there is to send.
+        /// On the server, the actor's history for as long as its hot lanes are all there is to
+        /// send.
         MotionHistory::Place plain;
         Sequence since;
     };
@@ -72,7 +74,8 @@ public:
         const std::uint32_t second = first & (first - 1);
         const std::uint32_t third = second & (second - 1);
         const std::uint32_t older = third != 0 ? third : (second != 0 ? second : first);
-        return Baselines{static_cast<unsigned>(std::countr_zero(first)), static_cast<unsigned>(std::countr_zero(older))};
+        return Baselines{static_cast<unsigned>(std::countr_zero(first)),
+                         static_cast<unsigned>(std::countr_zero(older))};
     }
 
     [[nodiscard]] std::size_t memory() const { return entries_.capacity() * sizeof(Entry); }

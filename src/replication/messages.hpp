@@ -15,10 +15,13 @@ enum class MessageKind : std::uint8_t {
     field,  ///< A field too large for a record.
 };
 
-inline void write_kind(MessageKind kind, BitWriter& out) { out.write_number(static_cast<unsigned>(kind), 2); }
+inline void write_kind(MessageKind kind, BitWriter& out) {
+    out.write_number(static_cast<unsigned>(kind), 2);
+}
 
 inline MessageKind read_kind(BitReader& in) {
-    return static_cast<MessageKind>(in.read_below(static_cast<unsigned>(MessageKind::field) + 1, 2));
+    return static_cast<MessageKind>(
+        in.read_below(static_cast<unsigned>(MessageKind::field) + 1, 2));
 }
 
 /// What a call or a field from the server is about. It waits for that actor's state of that tick.

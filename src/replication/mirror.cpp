@@ -29,7 +29,8 @@ FieldMask shed_large_fields(Mirror& mirror) {
         std::size_t total = layout.most_lane_bytes;
         std::pair<std::size_t, std::uint32_t> largest;
         each_bit(layout.packed & ~mirror.large, [&](std::uint32_t field) {
-            const std::size_t size = mirror.packed[layout.fields[field].packed_index].size() + packed_field_overhead;
+            const std::size_t size =
+                mirror.packed[layout.fields[field].packed_index].size() + packed_field_overhead;
             total += size;
             largest = std::max(largest, {size, field});
         });
@@ -102,7 +103,8 @@ void Quantising::begin(Mirror& mirror, ActorRecord& actor) {
 Changes Quantising::capture(Mirror& mirror, Tick now) {
     const ClassLayout& layout = *mirror.layout;
     FieldMask edited = 0;
-    each_bit(std::exchange(mirror.unread, 0), [&](std::uint32_t component) { edited |= layout.fields_of_component[component]; });
+    each_bit(std::exchange(mirror.unread, 0),
+             [&](std::uint32_t component) { edited |= layout.fields_of_component[component]; });
     Capture capture{mirror, mirror.actor->block, now};
     each_bit(edited, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
@@ -115,7 +117,8 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
     if (may_heat_ && layout.update_interval == 1) {
         // Only what everybody may see warms other lanes, or their heat would give a secret away.
         const bool streamed = ((mirror.hot | capture.quick) & layout.unconditional_lanes) != 0;
-        const LaneMask heated = capture.quick | (streamed ? capture.frequent & layout.continuous_lanes : 0);
+        const LaneMask heated =
+            capture.quick | (streamed ? capture.frequent & layout.continuous_lanes : 0);
         mirror.hot |= heated;
         changes.heat = heated != 0;
     }
@@ -129,7 +132,8 @@ void Quantising::capture_lanes(Capture& capture, const FieldLayout& field) {
         std::array<Lane, max_lanes_per_number> lanes{};
         const bool fits = quantise(leaf.number, capture.block.at(leaf.offset), lanes.data());
         for (std::uint32_t i = 0, count = lane_count(leaf.number); i < count; ++i) {
-            if (std::exchange(mirror.lanes[leaf.lane + i], lanes[i]) != lanes[i]) capture.note_change(leaf.lane + i);
+            if (std::exchange(mirror.lanes[leaf.lane + i], lanes[i]) != lanes[i])
+                capture.note_change(leaf.lane + i);
         }
         if (fits) [[likely]]
             continue;
@@ -143,7 +147,8 @@ void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
     scratch_.clear();
     const Misfit misfit = write_value(field.format(), capture.block.at(field.offset), scratch_);
     if (scratch_.bytes().size() > max_value_bytes) {
-        report(capture, field, fmt::format("takes more than {} bytes, and was not sent", max_value_bytes));
+        report(capture, field,
+               fmt::format("takes more than {} bytes, and was not sent", max_value_bytes));
         return;
     }
     Mirror& mirror = capture.mirror;
@@ -151,13 +156,17 @@ void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
         capture.note_change(field.packed_lane);
     }
     if (!misfit) return;
-    report(capture, field, misfit.kind == Misfit::Kind::cut ? "was too long, and was cut" : "was out of range, and was clamped");
+    report(capture, field,
+           misfit.kind == Misfit::Kind::cut ? "was too long, and was cut"
+                                            : "was out of range, and was clamped");
     if (capture.baseline) mirror.changed_at[field.packed_lane] = at_birth;
 }
 
 void Quantising::report(const Capture& capture, const FieldLayout& field, std::string_view what) {
     if (capture.baseline) return;
-    world_.report(ErrorCode::out_of_range, fmt::format("class {}, field {} {}", capture.mirror.layout->name(), field.name, what));
+    world_.report(
+        ErrorCode::out_of_range,
+        fmt::format("class {}, field {} {}", capture.mirror.layout->name(), field.name, what));
 }
 
 bool cool(Mirror& mirror, Tick now) {

@@ -17,7 +17,8 @@ inline constexpr SlotIndex max_slots = 2 * max_actors;
 /// Ticks stay exact in a double.
 inline constexpr Tick max_tick{(std::int64_t{1} << 48) - 1};
 
-/// The most that an actor's fields may take in one record. Beyond it the largest travel by themselves.
+/// The most that an actor's fields may take in one record. Beyond it the largest travel by
+/// themselves.
 inline constexpr std::size_t max_record_bytes = 880;
 
 struct Observer {

@@ -22,7 +22,8 @@ Mirror& Mirrors::note_edits(ActorRecord& actor) {
 }
 
 void Mirrors::hurry(Mirror& mirror) {
-    if (mirror.unread != 0 && !std::exchange(mirror.capture_due, true)) due_.push_back(mirror.actor->index);
+    if (mirror.unread != 0 && !std::exchange(mirror.capture_due, true))
+        due_.push_back(mirror.actor->index);
 }
 
 bool Mirrors::capture_early(Mirror& mirror) {
@@ -52,14 +53,16 @@ void Mirrors::capture(Mirror& mirror) {
 }
 
 void Mirrors::tell_observers(const Mirror& mirror, const Changes& changes) {
-    for (const Observer& observer : mirror.observers) viewers_[observer.viewer]->note_changes(observer.slot, changes);
+    for (const Observer& observer : mirror.observers)
+        viewers_[observer.viewer]->note_changes(observer.slot, changes);
 }
 
 void Mirrors::record_history() {
     const Tick now = world_.tick;
     with_history_.each([&](std::uint32_t index) {
         Mirror& mirror = mirrors_[index];
-        history_.record(mirror.history, std::span(mirror.lanes).first(mirror.layout->spare_bits.size()), now);
+        history_.record(mirror.history,
+                        std::span(mirror.lanes).first(mirror.layout->spare_bits.size()), now);
         if ((now.number + index) % cooling_check_interval != 0) return;
         if (cool(mirror, now)) tell_observers(mirror, {.heat = true});
         // A client may still guess from versions that it had before the actor cooled.

@@ -27,7 +27,8 @@ public:
     /// Has the next `capture` bring this mirror up to date, whatever else says to wait.
     void hurry(Mirror& mirror);
 
-    /// For a mirror without observers, which a capture cannot tell too much. Returns whether it changed.
+    /// For a mirror without observers, which a capture cannot tell too much. Returns whether it
+    /// changed.
     bool capture_early(Mirror& mirror);
 
     /// Brings the mirrors that are due up to date, and tells their observers.

@@ -8,9 +8,13 @@ namespace {
 constexpr unsigned wide_width_bits = 5;
 
 /// As a signed number of the lane's width.
-std::int32_t wrap(Lane difference, Lane spare_bits) { return static_cast<std::int32_t>(difference << spare_bits) >> spare_bits; }
+std::int32_t wrap(Lane difference, Lane spare_bits) {
+    return static_cast<std::int32_t>(difference << spare_bits) >> spare_bits;
+}
 
-Lane zigzag(std::int32_t value) { return (static_cast<Lane>(value) << 1) ^ static_cast<Lane>(value >> 31); }
+Lane zigzag(std::int32_t value) {
+    return (static_cast<Lane>(value) << 1) ^ static_cast<Lane>(value >> 31);
+}
 
 Lane unzigzag(Lane value) { return (value >> 1) ^ (0U - (value & 1)); }
 
@@ -41,7 +45,8 @@ void write_motion(const Guess& guess, const Lane* lanes, LaneMask hot, BitWriter
 }
 
 void read_motion(const Guess& guess, Lane* lanes, LaneMask hot, unsigned code, BitReader& in) {
-    const auto width = code == escape_code ? static_cast<unsigned>(in.read(wide_width_bits)) + 1 : code_widths[code];
+    const auto width = code == escape_code ? static_cast<unsigned>(in.read(wide_width_bits)) + 1
+                                           : code_widths[code];
     each_bit(hot, [&](std::uint32_t lane) {
         const Lane value = guess(lane) + unzigzag(static_cast<Lane>(in.read(width)));
         lanes[lane] = value << guess.spare_bits[lane] >> guess.spare_bits[lane];

@@ -68,9 +68,10 @@ struct MotionRows {
 };
 
 /// Writes the same bits as `write_motion` for as many entries as it can, and returns how many. It
-/// stops before one that needs an escape, has a hot lane past the eighth, or might pass `bit_limit`.
-using MotionKernel = std::size_t (*)(std::span<const Ledger::Entry> entries, const MotionRows& rows, unsigned shift,
-                                     std::size_t bit_limit, BitWriter& out);
+/// stops before one that needs an escape, has a hot lane past the eighth, or might pass
+/// `bit_limit`.
+using MotionKernel = std::size_t (*)(std::span<const Ledger::Entry> entries, const MotionRows& rows,
+                                     unsigned shift, std::size_t bit_limit, BitWriter& out);
 
 /// The one for AVX2 and BMI2, or null if this processor lacks them.
 MotionKernel vector_kernel();

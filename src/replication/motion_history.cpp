@@ -24,7 +24,9 @@ MotionHistory::Place MotionHistory::allocate(const ClassLayout& layout) {
     return place;
 }
 
-void MotionHistory::release(const ClassLayout& layout, Place place) { vacant_[blocks_for(layout)].push_back(place); }
+void MotionHistory::release(const ClassLayout& layout, Place place) {
+    vacant_[blocks_for(layout)].push_back(place);
+}
 
 void MotionHistory::record(Place place, std::span<const Lane> lanes, Tick tick) {
     std::ranges::copy(lanes, &rows_[row_of(tick)][place]);

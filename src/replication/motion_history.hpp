@@ -15,8 +15,8 @@ inline constexpr unsigned lanes_per_block = 8;
 
 constexpr unsigned row_of(Tick tick) { return static_cast<unsigned>(tick.number) % history_rows; }
 
-/// The recent lanes of hot actors, shared by all clients. An actor's place is a run of whole blocks,
-/// and the actors of one tick lie together, because that is how every client reads them.
+/// The recent lanes of hot actors, shared by all clients. An actor's place is a run of whole
+/// blocks, and the actors of one tick lie together, because that is how every client reads them.
 class MotionHistory {
 public:
     /// The index of the first lane.

@@ -16,7 +16,9 @@ std::vector<KeyedItem> items_of(const Format& format, Bytes bytes) {
     return read_items(in, format.limit);
 }
 
-auto place_of(auto& items, std::int64_t key) { return std::ranges::lower_bound(items, key, {}, &KeyedItem::key); }
+auto place_of(auto& items, std::int64_t key) {
+    return std::ranges::lower_bound(items, key, {}, &KeyedItem::key);
+}
 
 const Buffer* find_item(const std::vector<KeyedItem>& items, std::int64_t key) {
     const auto place = place_of(items, key);
@@ -77,7 +79,8 @@ bool PackedField::write_changes(const Format& format, Tick since, BitWriter& out
     // A client has no bytes to patch until it has been sent the list whole.
     if (since < logged_since_ || logged_since_ == never) return false;
     const std::vector<KeyedItem> items = items_of(format, bytes_);
-    for (auto change = changes_.rbegin(); change != changes_.rend() && change->at > since; ++change) {
+    for (auto change = changes_.rbegin(); change != changes_.rend() && change->at > since;
+         ++change) {
         out.write_flag(true);
         out.write_signed(change->key, key_order);
         const Buffer* item = find_item(items, change->key);
@@ -98,7 +101,8 @@ void read_packed_update(PackedUpdate& update, BitReader& in) {
     read_buffer(update.bytes, in);
 }
 
-bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes, void* value) {
+bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes,
+                         void* value) {
     if (update.partial && !(is_keyed(format) && patch(format, update.bytes, bytes))) return false;
     if (!update.partial && is_keyed(format)) bytes = update.bytes;
     if (value == nullptr) return true;

@@ -16,8 +16,10 @@ constexpr std::size_t group_part_bytes = max_payload_size - 64;
 
 /// An actor that would make the group too large is sent as it is to any viewer, from the next tick.
 void stop_predicting(ActorRecord& actor) {
-    actor.world->report(ErrorCode::over_limit, fmt::format("a {} is no longer predicted: a prediction group holds at most {} bytes",
-                                                           actor.layout->name(), max_group_bytes));
+    actor.world->report(
+        ErrorCode::over_limit,
+        fmt::format("a {} is no longer predicted: a prediction group holds at most {} bytes",
+                    actor.layout->name(), max_group_bytes));
     actor.world->facade.after({}, [self = handle(actor)](Step& /*step*/) {
         self.set_remote_role(Role::simulated_proxy);
         if (self) self.world().find(self.owner()).release(self);
@@ -27,7 +29,11 @@ void stop_predicting(ActorRecord& actor) {
 }  // namespace
 
 PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
-    : viewer_(viewer), context_(context), out_(context.out), note_(context.note), shift_(viewer.ledger_.shift_to(context.now)) {
+    : viewer_(viewer),
+      context_(context),
+      out_(context.out),
+      note_(context.note),
+      shift_(viewer.ledger_.shift_to(context.now)) {
     const std::vector<ActorRecord*>& members = viewer.player_.predicted;
     GroupSender& group = viewer.group_;
     if (!members.empty() || group.in_use() || viewer.acknowledgements.front() != 0) {
@@ -36,7 +42,8 @@ PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
             const Mirror& mirror = viewer.mirrors_[actor->index];
             const Observer* observer = mirror.observer(viewer.index_);
             if (observer == nullptr) continue;
-            const FieldMask fields = viewer.slots_[observer->slot].allowed & actor->layout->predicted & ~mirror.large;
+            const FieldMask fields =
+                viewer.slots_[observer->slot].allowed & actor->layout->predicted & ~mirror.large;
             if (!group.add(*actor, fields)) stop_predicting(*actor);
         }
         if (group.finish(context.now)) group_ = group.message();
@@ -49,7 +56,8 @@ void PacketWriter::begin_packet() {
     out_.clear();
     note_.reset(context_.now);
     note_.group_part.reset();
-    out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1), tick_distance_order);
+    out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1),
+                      tick_distance_order);
     const Loading& loading = viewer_.loading_;
     note_.loading = loading.in_progress();
     if (!out_.write_flag(note_.loading || group_)) return;
@@ -102,7 +110,8 @@ void PacketWriter::send_lists() {
 }
 
 void PacketWriter::expect_gaps(std::size_t gap) {
-    const auto order = std::min(static_cast<unsigned>(std::bit_width(gap / 2)), (1U << gap_order_bits) - 1);
+    const auto order =
+        std::min(static_cast<unsigned>(std::bit_width(gap / 2)), (1U << gap_order_bits) - 1);
     if (next_in_list_ && order != gap_order_) next_in_list_ = max_slots;
     gap_order_ = order;
 }
@@ -118,9 +127,10 @@ bool PacketWriter::try_add(SlotIndex index) {
     const bool continues = next_in_list_ && out_.write_flag(index >= *next_in_list_);
     if (!continues) out_.write(1 | gap_order_ << 1, 1 + gap_order_bits);
     out_.write_number(continues ? index - *next_in_list_ : index, gap_order_);
-    const PacketNote::Item item = viewer_.slots_[index].streamed
-                                      ? write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index})
-                                      : write_record(index, 0);
+    const PacketNote::Item item =
+        viewer_.slots_[index].streamed
+            ? write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index})
+            : write_record(index, 0);
     if (out_.bit_count() > packet_bit_limit) {
         out_.rewind(mark);
         return false;
@@ -145,7 +155,8 @@ std::optional<PacketNote::Item> PacketWriter::write_entry(const Ledger::Entry& e
     const Slot& slot = viewer_.slots_[entry.slot];
     MotionHistory::Place place = entry.plain;
     std::optional<PacketNote::Item> item;
-    if (!ages || (place == MotionHistory::nowhere && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0))) {
+    if (!ages || (place == MotionHistory::nowhere &&
+                  (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0))) {
         write_escape(Escape::record, out_);
         return write_record(entry.slot, 0);
     }
@@ -154,7 +165,8 @@ std::optional<PacketNote::Item> PacketWriter::write_entry(const Ledger::Entry& e
         item = write_record(entry.slot, entry.lanes);
         place = viewer_.mirrors_[slot.actor].history;
     }
-    write_motion(context_.rows.guess(place, *ages), context_.rows.by_age[0] + place, entry.lanes, out_);
+    write_motion(context_.rows.guess(place, *ages), context_.rows.by_age[0] + place, entry.lanes,
+                 out_);
     return item;
 }
 
@@ -163,7 +175,8 @@ void PacketWriter::commit(const PacketNote::Item& item) {
     Slot& slot = viewer_.slots_[item.slot];
     slot.sent = true;
     slot.sent_at = slot.waiting_since = context_.now;
-    // Changes to hot lanes dirty nobody, so until the stream takes over a record goes on every tick.
+    // Changes to hot lanes dirty nobody, so until the stream takes over a record goes on every
+    // tick.
     viewer_.dirty_.set(item.slot, slot.hot != 0 && !slot.settled());
 }
 
@@ -188,7 +201,8 @@ std::size_t PacketWriter::fill_stream(std::size_t rank) {
     const std::size_t first = rank;
     for (; rank < entries.size(); ++rank) {
         if (context_.kernel != nullptr) {
-            rank += context_.kernel(entries.subspan(rank), context_.rows, shift_, packet_bit_limit, out_);
+            rank += context_.kernel(entries.subspan(rank), context_.rows, shift_, packet_bit_limit,
+                                    out_);
             if (rank == entries.size()) break;
         }
         const std::size_t mark = out_.bit_count();

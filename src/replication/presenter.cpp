@@ -14,12 +14,14 @@ constexpr Duration most_simulated_catch_up = std::chrono::seconds(1);
 
 void restore_fields(const ClassLayout& layout, FieldMask fields, const Lane* lanes, Value& block) {
     each_bit(fields, [&](std::uint32_t index) {
-        for (const Leaf& leaf : layout.fields[index].leaves) restore(leaf.number, block.at(leaf.offset), lanes + leaf.lane);
+        for (const Leaf& leaf : layout.fields[index].leaves)
+            restore(leaf.number, block.at(leaf.offset), lanes + leaf.lane);
     });
 }
 
 bool is_interpolated(const ActorRecord& actor) {
-    return actor.role == Role::simulated_proxy && !(actor.layout->info->tick.simulated && actor.header().ticking);
+    return actor.role == Role::simulated_proxy &&
+           !(actor.layout->info->tick.simulated && actor.header().ticking);
 }
 
 }  // namespace
@@ -35,13 +37,16 @@ bool Presenter::show(Tick drawn) {
 }
 
 void Presenter::run_simulated_ticks(Tick until) {
-    simulated_until_ = std::max(simulated_until_, until - std::max<std::int64_t>(1, world_.catalog->ticks(most_simulated_catch_up)));
+    simulated_until_ =
+        std::max(simulated_until_,
+                 until - std::max<std::int64_t>(1, world_.catalog->ticks(most_simulated_catch_up)));
     while (simulated_until_ < until) run_simulated_tick(world_, ++simulated_until_);
 }
 
 void Presenter::show_tick(Tick tick) {
     run_simulated_ticks(tick);
-    for (Ring<Sample>& samples = receiver_.samples_; !samples.empty() && samples.front().tick == tick; samples.pop()) {
+    for (Ring<Sample>& samples = receiver_.samples_;
+         !samples.empty() && samples.front().tick == tick; samples.pop()) {
         Sample& sample = samples.front();
         sample.replica ? apply(sample) : enter_level(world_, sample.level, {});
         sample.replica.reset();
@@ -58,7 +63,8 @@ void Presenter::show_concealments() {
         replica->ending = Ending::concealed;
     }
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (samples[i].replica && samples[i].replica->ending == Ending::concealed) apply(samples[i]);
+        if (samples[i].replica && samples[i].replica->ending == Ending::concealed)
+            apply(samples[i]);
     }
     receiver_.concealed_.clear();
 }
@@ -72,21 +78,26 @@ void Presenter::apply(Sample& sample) {
         replica.ending = sample.head.ending;
         replica.calls_before_ending = sample.head.calls;
     }
-    if (actor == nullptr || actor->replica != replica.serial) return write_fields(sample, nullptr, 0);
+    if (actor == nullptr || actor->replica != replica.serial)
+        return write_fields(sample, nullptr, 0);
 
     // The server sends a member's predicted fields only in its group. So such fields are either
     // older than the group, or tell that the actor has left it.
     const FieldMask predicted = replica.layout->predicted;
-    const bool outdated = sample.tick <= actor->predicted_until || (sample.head.member && actor->predicted_until != never);
-    const bool stays = actor->role == Role::autonomous_proxy && (outdated || (sample.head.fields & predicted) == 0);
+    const bool outdated = sample.tick <= actor->predicted_until ||
+                          (sample.head.member && actor->predicted_until != never);
+    const bool stays = actor->role == Role::autonomous_proxy &&
+                       (outdated || (sample.head.fields & predicted) == 0);
     write_fields(sample, actor, outdated || stays ? ~predicted : ~FieldMask{0});
     if (!stays) take_proxy_role(*actor);
 }
 
 ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     ActorRecord* actor = find_actor(world_, replica.id);
-    if (actor != nullptr && actor->replica != 0 && !actor->placement && actor->predicted_until < sample.tick) {
-        end_actor(*std::exchange(actor, nullptr), EndReason::out_of_relevancy);  // Its ending is still on its way.
+    if (actor != nullptr && actor->replica != 0 && !actor->placement &&
+        actor->predicted_until < sample.tick) {
+        end_actor(*std::exchange(actor, nullptr),
+                  EndReason::out_of_relevancy);  // Its ending is still on its way.
     }
     if (actor == nullptr && source_of(replica.id) == IdSource::server) {
         actor = allocate_actor(world_, *replica.layout, Role::simulated_proxy, replica.id);
@@ -108,8 +119,10 @@ void Presenter::write_fields(const Sample& sample, ActorRecord* actor, FieldMask
     // A keyed list's bytes must follow every update, even one that is not shown.
     for (const PackedUpdate& update : sample.packed) {
         const FieldLayout& field = layout.fields[update.field];
-        void* value = (fields & field_bit(update.field)) != 0 ? actor->block.at(field.offset) : nullptr;
-        malformed_ |= !apply_packed_update(field.format(), update, replica.packed[field.packed_index], value);
+        void* value =
+            (fields & field_bit(update.field)) != 0 ? actor->block.at(field.offset) : nullptr;
+        malformed_ |=
+            !apply_packed_update(field.format(), update, replica.packed[field.packed_index], value);
     }
     if (actor == nullptr) return;
     restore_fields(layout, sample.head.fields & fields, sample.lanes.data(), actor->block);
@@ -126,7 +139,8 @@ void Presenter::settle() {
     notify(world_);
     run_calls();
     for (const auto& replica : receiver_.departing_) {
-        if (replica->ending && replica->calls_before_ending <= reliable_calls_run_) finish(*replica);
+        if (replica->ending && replica->calls_before_ending <= reliable_calls_run_)
+            finish(*replica);
     }
     std::erase_if(receiver_.departing_, [](const auto& replica) { return replica->done; });
 }
@@ -148,8 +162,11 @@ void Presenter::finish(Replica& replica) {
 }
 
 bool Presenter::has_replica(ActorId id) const {
-    const auto feeds = [&](const std::shared_ptr<Replica>& replica) { return replica && replica->id == id && !replica->done; };
-    return std::ranges::any_of(receiver_.slots_, feeds, &Receiver::Slot::replica) || std::ranges::any_of(receiver_.departing_, feeds);
+    const auto feeds = [&](const std::shared_ptr<Replica>& replica) {
+        return replica && replica->id == id && !replica->done;
+    };
+    return std::ranges::any_of(receiver_.slots_, feeds, &Receiver::Slot::replica) ||
+           std::ranges::any_of(receiver_.departing_, feeds);
 }
 
 void Presenter::blend(double drawn) {
@@ -159,10 +176,13 @@ void Presenter::blend(double drawn) {
         if (!next.replica || std::exchange(next.replica->blended_frame, frame) == frame) continue;
         ActorRecord* actor = living(next.replica->actor);
         const FieldMask fields = next.head.fields & next.replica->layout->blending;
-        if (actor == nullptr || fields == 0 || !is_interpolated(*actor) || next.tick <= actor->predicted_until) continue;
+        if (actor == nullptr || fields == 0 || !is_interpolated(*actor) ||
+            next.tick <= actor->predicted_until)
+            continue;
 
         // Starting no earlier than the sample's arrival spares an actor that had been still a jump.
-        const double from = std::max(static_cast<double>(next.replica->shown_at.number), next.known_from);
+        const double from =
+            std::max(static_cast<double>(next.replica->shown_at.number), next.known_from);
         const double share = (drawn - from) / (static_cast<double>(next.tick.number) - from);
         if (!(share > 0 && share <= 1)) continue;
         actor->drawn = actor->block;
@@ -171,7 +191,8 @@ void Presenter::blend(double drawn) {
             for (const Leaf& leaf : actor->layout->fields[index].leaves) {
                 if (!is_continuous(leaf.number)) continue;
                 restore(leaf.number, actor->drawn.at(leaf.offset), &next.lanes[leaf.lane]);
-                detail::blend(leaf.number, actor->drawn.at(leaf.offset), actor->block.at(leaf.offset), 1 - share);
+                detail::blend(leaf.number, actor->drawn.at(leaf.offset),
+                              actor->block.at(leaf.offset), 1 - share);
             }
         });
     }

@@ -25,10 +25,12 @@ bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
     const Messages& rpcs = world_.catalog->rpcs;
     const bool known = kind == MessageKind::field
                            ? channel == Channel::reliable
-                           : call.subject.index < rpcs.size() && rpcs[call.subject.index].info->rpc.to != To::server;
+                           : call.subject.index < rpcs.size() &&
+                                 rpcs[call.subject.index].info->rpc.to != To::server;
     if (!in.ok() || !known) return false;
     if (channel == Channel::unreliable) {
-        const bool room = unreliable_.size() < max_waiting_unreliable && call.update.bytes.size() <= max_unreliable_call_bytes;
+        const bool room = unreliable_.size() < max_waiting_unreliable &&
+                          call.update.bytes.size() <= max_unreliable_call_bytes;
         if (room) unreliable_.push_back(std::move(call));
         return true;
     }
@@ -46,7 +48,8 @@ void Presenter::run_calls() {
         ++reliable_calls_run_;
     }
     std::erase_if(unreliable_, [&](const Call& call) {
-        if (!is_ready(call.subject, replica)) return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
+        if (!is_ready(call.subject, replica))
+            return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
         if (replica != nullptr) run(call, replica);
         return true;
     });
@@ -58,14 +61,16 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
     replica = slot.replica && !slot.replica->ended_at ? slot.replica.get() : nullptr;
     if (subject.tick <= slot.ended_at) {
         const auto departing = std::ranges::find_if(receiver_.departing_, [&](const auto& each) {
-            return each->slot == subject.slot && each->id == subject.id && !each->done && subject.tick <= *each->ended_at;
+            return each->slot == subject.slot && each->id == subject.id && !each->done &&
+                   subject.tick <= *each->ended_at;
         });
         replica = departing != receiver_.departing_.end() ? departing->get() : nullptr;
         if (replica == nullptr) return true;
     }
     if (replica == nullptr || replica->shown_at < subject.tick) return false;
     const ActorRecord* actor = living(replica->actor);
-    return actor == nullptr || actor->role != Role::autonomous_proxy || subject.tick <= actor->predicted_until || replica->ending;
+    return actor == nullptr || actor->role != Role::autonomous_proxy ||
+           subject.tick <= actor->predicted_until || replica->ending;
 }
 
 void Presenter::run(const Call& call, Replica* replica) {
@@ -91,7 +96,9 @@ void Presenter::apply_field(const Call& call, Replica& replica) {
     if (call.reset) {
         layout.copy_fields(field_bit(index), actor->block, layout.defaults);
     } else {
-        malformed_ |= !apply_packed_update(field.format(), call.update, replica.packed[field.packed_index], actor->block.at(field.offset));
+        malformed_ |=
+            !apply_packed_update(field.format(), call.update, replica.packed[field.packed_index],
+                                 actor->block.at(field.offset));
     }
     touch(*actor, 0);
     notify(world_);

@@ -18,7 +18,9 @@ double distance_squared(const glm::dvec3& a, const glm::dvec3& b) {
 
 glm::dvec3 sane(glm::dvec3 position) {
     for (glm::length_t axis = 0; axis < 3; ++axis) {
-        if (!(std::abs(position[axis]) <= furthest)) position[axis] = std::isnan(position[axis]) ? 0 : std::copysign(furthest, position[axis]);
+        if (!(std::abs(position[axis]) <= furthest))
+            position[axis] =
+                std::isnan(position[axis]) ? 0 : std::copysign(furthest, position[axis]);
     }
     return position;
 }
@@ -46,7 +48,8 @@ Proximity::Zone Proximity::zone(const std::optional<glm::dvec3>& watcher, const 
 }
 
 std::int64_t Proximity::column(double coordinate) const {
-    return static_cast<std::int64_t>(std::clamp(std::floor(coordinate / cell_size_), -most_columns, most_columns));
+    return static_cast<std::int64_t>(
+        std::clamp(std::floor(coordinate / cell_size_), -most_columns, most_columns));
 }
 
 std::vector<Proximity::Resident>& Proximity::cell_at(glm::dvec3 position) {
@@ -56,7 +59,8 @@ std::vector<Proximity::Resident>& Proximity::cell_at(glm::dvec3 position) {
 void Proximity::each_near(glm::dvec3 position, const auto& visit) const {
     const std::int64_t last_across = column(position[across_] + reach_);
     const std::int64_t last_along = column(position[along_] + reach_);
-    for (std::int64_t across = column(position[across_] - reach_); across <= last_across; ++across) {
+    for (std::int64_t across = column(position[across_] - reach_); across <= last_across;
+         ++across) {
         for (std::int64_t along = column(position[along_] - reach_); along <= last_along; ++along) {
             const auto cell = cells_.find(cell_key(across, along));
             if (cell != cells_.end()) std::ranges::for_each(cell->second, visit);
@@ -69,7 +73,8 @@ void Proximity::move_body(std::uint32_t body, glm::dvec3 position, double radius
     Body& moved = bodies_[body];
     const Ball from{moved.anchor, moved.now.radius};
     moved.now = {sane(position), radius};
-    if (from.radius != 0 && distance_squared(moved.anchor, moved.now.centre) <= slack_ * slack_) return;
+    if (from.radius != 0 && distance_squared(moved.anchor, moved.now.centre) <= slack_ * slack_)
+        return;
     moved.anchor = moved.now.centre;
     reanchor_body(body, from, moved.now);
 }
@@ -84,7 +89,8 @@ void Proximity::reanchor_body(std::uint32_t body, const Ball& from, const Ball& 
         std::vector<Resident>& cell = cell_at(from.centre);
         *std::ranges::find(cell, body, &Resident::body) = cell.back();
         cell.pop_back();
-        if (cell.empty()) cells_.erase(cell_key(column(from.centre[across_]), column(from.centre[along_])));
+        if (cell.empty())
+            cells_.erase(cell_key(column(from.centre[across_]), column(from.centre[along_])));
     }
     if (to.radius != 0) cell_at(to.centre).push_back({to, body});
 
@@ -111,7 +117,8 @@ void Proximity::move_watcher(std::uint32_t watcher, std::optional<glm::dvec3> po
     if (watcher >= watchers_.size()) watchers_.resize(watcher + 1);
     Watcher& moved = watchers_[watcher];
     if (position) position = moved.position = sane(*position);
-    if (position && moved.anchor && distance_squared(*moved.anchor, *position) <= slack_ * slack_) return;
+    if (position && moved.anchor && distance_squared(*moved.anchor, *position) <= slack_ * slack_)
+        return;
     if (!position) std::erase(present_watchers_, watcher);
     if (position && !moved.anchor) present_watchers_.push_back(watcher);
     reanchor_watcher(watcher, position);
@@ -122,13 +129,15 @@ void Proximity::reanchor_watcher(std::uint32_t index, const std::optional<glm::d
     const std::optional<glm::dvec3> from = std::exchange(watcher.anchor, to);
     std::erase_if(watcher.edge, [&](const EdgePair& pair) {
         const Zone after = zone(to, {bodies_[pair.body].anchor, bodies_[pair.body].now.radius});
-        if (after != Zone::edge && pair.inside != (after == Zone::inside)) found_.push_back({index, pair.body});
+        if (after != Zone::edge && pair.inside != (after == Zone::inside))
+            found_.push_back({index, pair.body});
         return after != Zone::edge;
     });
     // Only a jump across the whole edge leaves bodies behind that were surely inside.
     if (from && (!to || distance_squared(*from, *to) > 9 * slack_ * slack_)) {
         each_near(*from, [&](const Resident& resident) {
-            const bool left = zone(from, resident.anchor) == Zone::inside && zone(to, resident.anchor) == Zone::outside;
+            const bool left = zone(from, resident.anchor) == Zone::inside &&
+                              zone(to, resident.anchor) == Zone::outside;
             if (left) found_.push_back({index, resident.body});
         });
     }
@@ -152,7 +161,9 @@ const std::vector<Proximity::Crossing>& Proximity::crossings() {
         const glm::dvec3 position = watcher.position;
         for (EdgePair& pair : watcher.edge) {
             const Ball& body = bodies_[pair.body].now;
-            if ((distance_squared(position, body.centre) <= body.radius * body.radius) == pair.inside) continue;
+            if ((distance_squared(position, body.centre) <= body.radius * body.radius) ==
+                pair.inside)
+                continue;
             pair.inside = !pair.inside;
             found_.push_back({index, pair.body});
         }

@@ -49,7 +49,7 @@ void Receiver::read_extras(BitReader& in) {
         const LevelVisit level{in.read_below(any_number / 4), in.read_below(any_number)};
         const double total = in.read_below(any_number, progress_order);
         const double remaining = in.read_below(any_number, progress_order);
-        progress_ = remaining < total ? 1 - remaining / total : double{total == 0};
+        progress_ = remaining == 0 ? 1 : std::max(0.0, 1 - remaining / total);
         if (level.serial > level_.serial) {
             if (level.index >= catalog_.description.levels.size()) return in.fail();
             push_sample(nullptr).level = level_ = level;
@@ -93,7 +93,9 @@ void Receiver::read_stream(BitReader& in) {
 /// False at a stop.
 bool Receiver::read_entry(const Ledger::Entry& entry, BitReader& in) {
     auto code = static_cast<unsigned>(in.read(code_bits));
-    const auto escape = [&] { return code == escape_code ? static_cast<Escape>(in.read(2)) : Escape::wide; };
+    const auto escape = [&] {
+        return code == escape_code ? static_cast<Escape>(in.read(2)) : Escape::wide;
+    };
     Sample* patched = nullptr;
     switch (escape()) {
         case Escape::stop: return false;
@@ -109,7 +111,8 @@ bool Receiver::read_entry(const Ledger::Entry& entry, BitReader& in) {
     return true;
 }
 
-void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched, BitReader& in) {
+void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched,
+                           BitReader& in) {
     const std::shared_ptr<Replica>& replica = slots_[entry.slot].replica;
     const std::optional<Baselines> ages = Ledger::baselines(entry, ledger_.shift_to(tick_));
     if (!ages || !replica || replica->ended_at || replica->rows.empty()) return in.fail();
@@ -118,10 +121,12 @@ void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* pa
     const auto row = [&](unsigned age) { return &replica->rows[row_of(tick_ - age) * width]; };
 
     std::array<Lane, max_moving_lanes> lanes;  // Only the hot ones are read.
-    detail::read_motion({row(ages->newest), row(ages->older), layout.spare_bits.data(), *ages}, lanes.data(), entry.lanes, code, in);
+    detail::read_motion({row(ages->newest), row(ages->older), layout.spare_bits.data(), *ages},
+                        lanes.data(), entry.lanes, code, in);
     FieldMask changed = 0;
     each_bit(entry.lanes, [&](std::uint32_t lane) {
-        if (std::exchange(replica->lanes[lane], lanes[lane]) != lanes[lane]) changed |= field_bit(layout.field_of_lane[lane]);
+        if (std::exchange(replica->lanes[lane], lanes[lane]) != lanes[lane])
+            changed |= field_bit(layout.field_of_lane[lane]);
     });
     keep_version(*replica);
     if (changed == 0) return;
@@ -134,12 +139,14 @@ void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* pa
 Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
     if (index >= slots_.size()) slots_.resize(index + 1);
     Slot& slot = slots_[index];
-    const RecordHead head = read_record_head(catalog_, slot.replica ? slot.replica->layout : nullptr, in);
+    const RecordHead head =
+        read_record_head(catalog_, slot.replica ? slot.replica->layout : nullptr, in);
     if (!in.ok() || !admit_spawn(index, head)) {
         in.fail();
         return nullptr;
     }
-    unsettled_.back().items.push_back({index, head.hot.value_or(0), head.hot.has_value(), head.ending.has_value()});
+    unsettled_.back().items.push_back(
+        {index, head.hot.value_or(0), head.hot.has_value(), head.ending.has_value()});
     if (head.ending) slot.ended_at = tick_;
     if (!slot.replica) return nullptr;
 
@@ -152,7 +159,8 @@ Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
         samples_.pop_back();
         return nullptr;
     }
-    if (head.hot.value_or(0) != 0) replica.rows.resize(history_rows * replica.layout->spare_bits.size());
+    if (head.hot.value_or(0) != 0)
+        replica.rows.resize(history_rows * replica.layout->spare_bits.size());
     keep_version(replica);
     if (head.ending) {
         replica.ended_at = tick_;
@@ -166,12 +174,16 @@ Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
 bool Receiver::admit_spawn(SlotIndex index, const RecordHead& head) {
     std::shared_ptr<Replica>& replica = slots_[index].replica;
     if (replica) {
-        const bool same_actor = head.spawn == nullptr || (head.spawn == replica->layout && head.id == replica->id);
+        const bool same_actor =
+            head.spawn == nullptr || (head.spawn == replica->layout && head.id == replica->id);
         return same_actor && (!replica->ended_at || head.ending);
     }
     if (head.spawn == nullptr) return true;
     replica = std::make_shared<Replica>();
-    *replica = {.layout = head.spawn, .id = head.id, .slot = index, .serial = ++replicas_so_far_,
+    *replica = {.layout = head.spawn,
+                .id = head.id,
+                .slot = index,
+                .serial = ++replicas_so_far_,
                 .spawned_in = unsettled_.back().sequence};
     replica->lanes.resize(head.spawn->field_of_lane.size());
     replica->packed.resize(static_cast<std::size_t>(std::popcount(head.spawn->packed)));

@@ -92,7 +92,8 @@ private:
     std::uint64_t replicas_so_far_ = 0;
 
     Ring<Sample> samples_;
-    std::vector<std::shared_ptr<Replica>> departing_;  // Their endings have arrived, and are not done.
+    std::vector<std::shared_ptr<Replica>>
+        departing_;  // Their endings have arrived, and are not done.
     std::vector<std::shared_ptr<Replica>> concealed_;
 };
 

@@ -8,7 +8,8 @@ namespace {
 constexpr unsigned ending_bits = 3;
 constexpr unsigned mask_group = 8;
 
-/// A bit for each of `count` things. Beyond eight, each group of eight says first whether it has any.
+/// A bit for each of `count` things. Beyond eight, each group of eight says first whether it has
+/// any.
 void write_mask(std::uint64_t mask, std::size_t count, BitWriter& out) {
     for (std::size_t at = 0; at < count; at += mask_group) {
         const std::uint64_t group = mask >> at & 255;
@@ -27,10 +28,12 @@ std::uint64_t read_mask(std::size_t count, BitReader& in) {
 }
 
 unsigned class_bits(const Catalog& catalog) {
-    return static_cast<unsigned>(std::bit_width(std::max<std::size_t>(catalog.shared_classes, 1) - 1));
+    return static_cast<unsigned>(
+        std::bit_width(std::max<std::size_t>(catalog.shared_classes, 1) - 1));
 }
 
-/// An ending is written once and then repeated as it is, so its ticks cannot count from the packet's.
+/// An ending is written once and then repeated as it is, so its ticks cannot count from the
+/// packet's.
 Tick origin_of(const RecordHead& head, Tick now) { return head.ending ? Tick{} : now; }
 
 void write_ending(const RecordHead& head, BitWriter& out) {
@@ -53,8 +56,8 @@ const ClassLayout* read_class(const Catalog& catalog, BitReader& in) {
 
 }  // namespace
 
-void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since, Tick now,
-                  BitWriter& out) {
+void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
+                  Tick now, BitWriter& out) {
     const ClassLayout* layout = mirror != nullptr ? mirror->layout : head.spawn;
     if (out.write_flag(head.ending || head.spawn != nullptr || head.hot || head.reset != 0)) {
         if (out.write_flag(head.ending.has_value())) write_ending(head, out);
@@ -64,14 +67,16 @@ void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* 
             write_id(head.id, out);
             out.write_flag(head.member);
         }
-        if (out.write_flag(head.hot.has_value())) write_mask(*head.hot, layout->spare_bits.size(), out);
+        if (out.write_flag(head.hot.has_value()))
+            write_mask(*head.hot, layout->spare_bits.size(), out);
         if (out.write_flag(head.reset != 0)) write_mask(head.reset, layout->fields.size(), out);
     }
     write_mask(head.fields, layout->fields.size(), out);
     each_bit(head.fields, [&](std::uint32_t index) {
         const FieldLayout& field = layout->fields[index];
         if (field.packed()) mirror->packed[field.packed_index].write(field.format(), since, out);
-        for (const Leaf& leaf : field.leaves) write_lanes(leaf.number, &mirror->lanes[leaf.lane], out, origin_of(head, now));
+        for (const Leaf& leaf : field.leaves)
+            write_lanes(leaf.number, &mirror->lanes[leaf.lane], out, origin_of(head, now));
     });
 }
 
@@ -90,7 +95,8 @@ RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, Bi
         in.fail();
         return head;
     }
-    if (special && in.read_flag()) head.hot = static_cast<LaneMask>(read_mask(known->spare_bits.size(), in));
+    if (special && in.read_flag())
+        head.hot = static_cast<LaneMask>(read_mask(known->spare_bits.size(), in));
     if (special && in.read_flag()) head.reset = read_mask(known->fields.size(), in);
     head.fields = read_mask(known->fields.size(), in);
     return head;
@@ -101,7 +107,8 @@ void read_record_fields(const RecordHead& head, const ClassLayout& layout, Lane*
     each_bit(head.fields, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
         if (field.packed()) read_packed_update(packed.emplace_back(PackedUpdate{index}), in);
-        for (const Leaf& leaf : field.leaves) read_lanes(leaf.number, lanes + leaf.lane, in, origin_of(head, now));
+        for (const Leaf& leaf : field.leaves)
+            read_lanes(leaf.number, lanes + leaf.lane, in, origin_of(head, now));
     });
 }
 

@@ -12,12 +12,20 @@
 namespace ft::detail {
 
 /// Why a client stops getting an actor. The first four are `EndReason`'s.
-enum class Ending : std::uint8_t { destroyed, out_of_relevancy, rejected, level_change, concealed, torn_off };
+enum class Ending : std::uint8_t {
+    destroyed,
+    out_of_relevancy,
+    rejected,
+    level_change,
+    concealed,
+    torn_off
+};
 
 constexpr Ending ending_for(EndReason reason) { return static_cast<Ending>(reason); }
 
 constexpr EndReason reason_for(Ending ending) {
-    return ending <= Ending::level_change ? static_cast<EndReason>(ending) : EndReason::out_of_relevancy;
+    return ending <= Ending::level_change ? static_cast<EndReason>(ending)
+                                          : EndReason::out_of_relevancy;
 }
 
 /// What a record says before its fields.
@@ -34,8 +42,8 @@ struct RecordHead {
 };
 
 /// `mirror` may be null if there are no fields. Keyed lists send their changes after `since`.
-void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since, Tick now,
-                  BitWriter& out);
+void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
+                  Tick now, BitWriter& out);
 
 /// `known` is the class of the actor that the slot holds, if any.
 RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in);

@@ -7,7 +7,8 @@ namespace {
 
 double largest_radius(const Catalog& catalog) {
     double largest = 0;
-    for (const ClassLayout& layout : catalog.classes) largest = std::max(largest, layout.options().relevant_within);
+    for (const ClassLayout& layout : catalog.classes)
+        largest = std::max(largest, layout.options().relevant_within);
     return largest;
 }
 
@@ -22,7 +23,9 @@ ActorId leader_id(const ActorRecord& actor) {
     return actor.layout->options().relevant_with_owner ? header.owning_actor : ActorId{};
 }
 
-bool replicates(const Mirror& mirror) { return mirror.actor->header().remote_role != Role::none && !mirror.pristine; }
+bool replicates(const Mirror& mirror) {
+    return mirror.actor->header().remote_role != Role::none && !mirror.pristine;
+}
 
 bool refresh(Facts& known, const ConditionSet& conditions, ActorRecord& actor) {
     if (!conditions.tests_actor()) return false;
@@ -33,7 +36,10 @@ bool refresh(Facts& known, const ConditionSet& conditions, ActorRecord& actor) {
 }  // namespace
 
 Relevancy::Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers)
-    : world_(world), mirrors_(mirrors), viewers_(viewers), proximity_(world.catalog->options(), largest_radius(*world.catalog)) {}
+    : world_(world),
+      mirrors_(mirrors),
+      viewers_(viewers),
+      proximity_(world.catalog->options(), largest_radius(*world.catalog)) {}
 
 void Relevancy::add(const Viewer& viewer) {
     if (viewer.index() >= interests_.size()) interests_.resize(viewer.index() + 1);
@@ -41,7 +47,8 @@ void Relevancy::add(const Viewer& viewer) {
 }
 
 void Relevancy::remove(const Viewer& viewer) {
-    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) proximity_.move_watcher(watcher_for(viewer, i), std::nullopt);
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i)
+        proximity_.move_watcher(watcher_for(viewer, i), std::nullopt);
 }
 
 void Relevancy::note(Mirror& mirror) {
@@ -66,7 +73,8 @@ void Relevancy::update() {
         if (viewer) update_viewpoints(*viewer);
     }
     for (const Proximity::Crossing& crossing : proximity_.crossings()) {
-        if (Viewer* viewer = viewers_[crossing.watcher / max_viewpoints].get()) review(*viewer, mirrors_.all()[crossing.body]);
+        if (Viewer* viewer = viewers_[crossing.watcher / max_viewpoints].get())
+            review(*viewer, mirrors_.all()[crossing.body]);
     }
     for (const auto& viewer : viewers_) {
         if (viewer) update(*viewer);
@@ -78,7 +86,8 @@ void Relevancy::update_viewpoints(Viewer& viewer) {
     const PlayerRecord& player = viewer.player();
     viewpoints_ = player.viewpoints;
     for (ActorRecord* actor : player.controlled) {
-        if (player.viewpoints.empty() && viewpoints_.size() < max_viewpoints) viewpoints_.push_back({.actor = handle(*actor)});
+        if (player.viewpoints.empty() && viewpoints_.size() < max_viewpoints)
+            viewpoints_.push_back({.actor = handle(*actor)});
     }
     std::erase_if(viewpoints_, [](Viewpoint& viewpoint) {
         if (viewpoint.actor == Actor{}) return false;
@@ -88,11 +97,13 @@ void Relevancy::update_viewpoints(Viewer& viewer) {
     });
     // A player whose actor has died goes on seeing from where it last was.
     if (viewpoints_.empty()) {
-        for (const Viewpoint& last : viewer.viewpoints) viewpoints_.push_back({.position = last.position, .direction = last.direction});
+        for (const Viewpoint& last : viewer.viewpoints)
+            viewpoints_.push_back({.position = last.position, .direction = last.direction});
     }
     for (std::size_t i = 0; i < std::max(viewpoints_.size(), viewer.viewpoints.size()); ++i) {
         const bool kept = i < viewpoints_.size();
-        proximity_.move_watcher(watcher_for(viewer, i), kept ? std::optional(viewpoints_[i].position) : std::nullopt);
+        proximity_.move_watcher(watcher_for(viewer, i),
+                                kept ? std::optional(viewpoints_[i].position) : std::nullopt);
         const Actor before = i < viewer.viewpoints.size() ? viewer.viewpoints[i].actor : Actor{};
         const Actor after = kept ? viewpoints_[i].actor : Actor{};
         for (const Actor& actor : {before, after}) {
@@ -124,13 +135,16 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
     const Judgement judgement = judge(pair, observer != nullptr);
     if (judgement == Judgement::relevant) {
         interest.leaving.erase(actor.index);
-        if (observer == nullptr && actor.layout->options().send_once) interest.sent_once.push_back(actor.index);
+        if (observer == nullptr && actor.layout->options().send_once)
+            interest.sent_once.push_back(actor.index);
         allow_fields(pair, observer != nullptr ? observer->slot : viewer.open(mirror));
     } else if (observer != nullptr && judgement == Judgement::concealed) {
         close(viewer, mirror, Ending::concealed);
     } else if (observer != nullptr) {
         // A follower's leader has had the grace period for both.
-        interest.leaving.try_emplace(actor.index, world_.tick + (leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks));
+        interest.leaving.try_emplace(
+            actor.index,
+            world_.tick + (leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks));
         allow_fields(pair, observer->slot);
     }
     interest.watched.set(actor.index, pair.watch);
@@ -143,7 +157,8 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
 Relevancy::Judgement Relevancy::judge(Pair& pair, bool has_slot) {
     const Mirror& mirror = pair.mirror;
     const PlayerRecord& player = pair.viewer.player();
-    if (!replicates(mirror) || std::ranges::find(mirror.spent, player.id) != mirror.spent.end()) return Judgement::concealed;
+    if (!replicates(mirror) || std::ranges::find(mirror.spent, player.id) != mirror.spent.end())
+        return Judgement::concealed;
     if (mirror.actor->predictor == &player) return Judgement::relevant;
     const bool is_wanted = wanted(pair);
     if ((is_wanted || has_slot) && concealed(pair, mirror)) return Judgement::concealed;
@@ -154,13 +169,16 @@ bool Relevancy::wanted(Pair& pair) {
     ActorRecord& actor = *pair.mirror.actor;
     const Viewer& viewer = pair.viewer;
     if (actor.header().owner == viewer.player().id) return true;
-    if (std::ranges::find(viewer.viewpoints, handle(actor), &Viewpoint::actor) != viewer.viewpoints.end()) return true;
+    if (std::ranges::find(viewer.viewpoints, handle(actor), &Viewpoint::actor) !=
+        viewer.viewpoints.end())
+        return true;
     if (const Mirror* leader = leader_of(actor)) return leader->observer(viewer.index()) != nullptr;
     bool in_range = actor.layout->options().relevant_within == 0;
     for (std::size_t i = 0; i < viewer.viewpoints.size() && !in_range; ++i) {
         in_range = proximity_.within(watcher_for(viewer, i), actor.index);
     }
-    return in_range && pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) != 0;
+    return in_range &&
+           pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) != 0;
 }
 
 bool Relevancy::concealed(Pair& pair, const Mirror& subject) {
@@ -174,7 +192,8 @@ bool Relevancy::concealed(Pair& pair, const Mirror& subject) {
     return mirrors_[*parent].actor != nullptr && concealed(pair, mirrors_[*parent]);
 }
 
-std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mirror& subject, Facts facts) {
+std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mirror& subject,
+                                        Facts facts) {
     watch |= conditions.tests_viewer();
     return conditions.evaluate(facts | conditions.viewer_facts(*subject.actor, viewer.player()));
 }
@@ -182,9 +201,11 @@ std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mi
 void Relevancy::allow_fields(Pair& pair, SlotIndex slot) {
     const ConditionSet& conditions = pair.mirror.layout->field_conditions;
     pair.watch |= conditions.tests_viewer();
-    const Facts facts = pair.mirror.field_facts | conditions.viewer_facts(*pair.mirror.actor, pair.viewer.player());
+    const Facts facts =
+        pair.mirror.field_facts | conditions.viewer_facts(*pair.mirror.actor, pair.viewer.player());
     const FieldMask later = conditions.evaluate(facts);
-    const FieldMask first = pair.viewer.slot(slot).spawn_acked ? 0 : conditions.evaluate(facts | initial_fact);
+    const FieldMask first =
+        pair.viewer.slot(slot).spawn_acked ? 0 : conditions.evaluate(facts | initial_fact);
     // What is newly shown must be current, even of an actor that is dormant or updated seldom.
     if (pair.viewer.allow(slot, first, later)) mirrors_.hurry(pair.mirror);
 }
@@ -197,14 +218,16 @@ Mirror* Relevancy::leader_of(const ActorRecord& actor) const {
 
 void Relevancy::close(Viewer& viewer, Mirror& mirror, Ending ending) {
     interests_[viewer.index()].leaving.erase(mirror.actor->index);
-    if (const Observer* observer = mirror.observer(viewer.index())) viewer.close(observer->slot, ending);
+    if (const Observer* observer = mirror.observer(viewer.index()))
+        viewer.close(observer->slot, ending);
 }
 
 void Relevancy::close_finished() {
     for (const auto& viewer : viewers_) {
         if (!viewer) continue;
         Interest& interest = interests_[viewer->index()];
-        for (const std::uint32_t actor : interest.sent_once) spend(*viewer, mirrors_.all()[actor], Ending::torn_off);
+        for (const std::uint32_t actor : interest.sent_once)
+            spend(*viewer, mirrors_.all()[actor], Ending::torn_off);
         interest.sent_once.clear();
         due_.clear();
         for (const auto& [actor, until] : interest.leaving) {
@@ -225,15 +248,18 @@ void Relevancy::leave(Viewer& viewer, Mirror& mirror) {
 }
 
 void Relevancy::close_all(Mirror& mirror, Ending ending) {
-    while (!mirror.observers.empty()) close(*viewers_[mirror.observers.back().viewer], mirror, ending);
+    while (!mirror.observers.empty())
+        close(*viewers_[mirror.observers.back().viewer], mirror, ending);
     proximity_.remove_body(mirror.actor->index);
     for (Interest& interest : interests_) interest.watched.erase(mirror.actor->index);
-    for (const ActorRecord* dependent : mirror.actor->dependents) changed_.push_back(dependent->index);
+    for (const ActorRecord* dependent : mirror.actor->dependents)
+        changed_.push_back(dependent->index);
 }
 
 void Relevancy::spend(Viewer& viewer, Mirror& mirror, Ending ending) {
     if (mirror.observer(viewer.index()) == nullptr) return;
-    std::erase_if(mirror.spent, [&](PlayerId player) { return find_player(world_, player) == nullptr; });
+    std::erase_if(mirror.spent,
+                  [&](PlayerId player) { return find_player(world_, player) == nullptr; });
     mirror.spent.push_back(viewer.player().id);
     close(viewer, mirror, ending);
 }
@@ -241,8 +267,10 @@ void Relevancy::spend(Viewer& viewer, Mirror& mirror, Ending ending) {
 std::size_t Relevancy::memory(const Viewer& viewer) const {
     constexpr std::size_t map_node = 64;
     const Interest& interest = interests_[viewer.index()];
-    std::size_t bytes = sizeof interest + interest.watched.memory() + interest.leaving.size() * map_node;
-    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) bytes += proximity_.memory(watcher_for(viewer, i));
+    std::size_t bytes =
+        sizeof interest + interest.watched.memory() + interest.leaving.size() * map_node;
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i)
+        bytes += proximity_.memory(watcher_for(viewer, i));
     return bytes;
 }
 

@@ -42,8 +42,8 @@ private:
     enum class Judgement : std::uint8_t { relevant, irrelevant, concealed };
 
     struct Interest {
-        bool everything = true;               ///< Whether every actor must be judged again.
-        BitSet watched;                       ///< Actors whose tests of the viewer run on every tick.
+        bool everything = true;  ///< Whether every actor must be judged again.
+        BitSet watched;          ///< Actors whose tests of the viewer run on every tick.
         std::map<std::uint32_t, Tick> leaving;  ///< Actors in their grace period, and when it ends.
         std::vector<std::uint32_t> sent_once;
     };

@@ -5,7 +5,9 @@
 namespace ft::detail {
 
 Replicator::Replicator(WorldState& world, MotionCoding coding)
-    : world_(world), mirrors_(world, viewers_, coding != MotionCoding::records), relevancy_(world, mirrors_, viewers_) {
+    : world_(world),
+      mirrors_(world, viewers_, coding != MotionCoding::records),
+      relevancy_(world, mirrors_, viewers_) {
     if (coding == MotionCoding::vector_stream) context_.kernel = vector_kernel();
 }
 
@@ -37,7 +39,8 @@ void Replicator::replicate() {
 }
 
 Mirror* Replicator::mirror_of(const ActorRecord* actor) {
-    return actor != nullptr && mirrors_[*actor].actor != nullptr ? &mirrors_[*actor] : nullptr;
+    if (actor == nullptr || actor->index >= mirrors_.all().size()) return nullptr;
+    return mirrors_[*actor].actor != nullptr ? &mirrors_[*actor] : nullptr;
 }
 
 void Replicator::follow_level() {
@@ -58,7 +61,8 @@ void Replicator::note_edits() {
     mirrors_.all().resize(world_.actors.size());
     for (std::size_t i = 0; i < world_.touched.size(); ++i) {
         ActorRecord& actor = *world_.touched[i];
-        const bool of_this_level = !actor.placement || actor.id == placed_id(level_, actor.id.index);
+        const bool of_this_level =
+            !actor.placement || actor.id == placed_id(level_, actor.id.index);
         const bool gone_for_good = actor.torn_off && actor.header().remote_role == Role::none;
         if (mirror_of(&actor) == nullptr && (gone_for_good || !of_this_level)) continue;
         relevancy_.note(mirrors_.note_edits(actor));
@@ -82,12 +86,13 @@ void Replicator::send_calls() {
         const Facts facts = audience.actor_facts(actor);
         for (const Observer& observer : mirror->observers) {
             Viewer& viewer = *viewers_[observer.viewer];
-            if (call.rpc->info->rpc.to == To::owner && actor.header().owner != viewer.player().id) continue;
-            if (audience.evaluate(facts | audience.viewer_facts(actor, viewer.player())) == 0) continue;
+            if (call.rpc->info->rpc.to == To::owner && actor.header().owner != viewer.player().id)
+                continue;
+            if (audience.evaluate(facts | audience.viewer_facts(actor, viewer.player())) == 0)
+                continue;
             viewer.send_call(observer.slot, call);
         }
     }
-    world_.outbox.clear();
 }
 
 void Replicator::close_departed() {
@@ -103,10 +108,12 @@ void Replicator::close_departed() {
         if (actor->placement && actor->id == placed_id(level_, actor->id.index)) {
             graves_.push_back({actor->layout, actor->id});
             for (const auto& viewer : viewers_) {
-                if (viewer && mirror->observer(viewer->index()) == nullptr) viewer->bury(*actor->layout, actor->id);
+                if (viewer && mirror->observer(viewer->index()) == nullptr)
+                    viewer->bury(*actor->layout, actor->id);
             }
         }
-        relevancy_.close_all(*mirror, actor->torn_off ? Ending::torn_off : ending_for(actor->end_reason));
+        relevancy_.close_all(*mirror,
+                             actor->torn_off ? Ending::torn_off : ending_for(actor->end_reason));
         mirrors_.remove(*mirror);
     }
 }

@@ -26,7 +26,12 @@ public:
     /// Sends what has happened since the world was last retired.
     void replicate();
 
-    [[nodiscard]] std::size_t memory(const Viewer& viewer) const { return viewer.memory() + relevancy_.memory(viewer); }
+    /// Null for an actor that has not been replicated.
+    [[nodiscard]] Mirror* mirror_of(const ActorRecord* actor);
+
+    [[nodiscard]] std::size_t memory(const Viewer& viewer) const {
+        return viewer.memory() + relevancy_.memory(viewer);
+    }
 
 private:
     struct Grave {
@@ -34,7 +39,6 @@ private:
         ActorId id;
     };
 
-    [[nodiscard]] Mirror* mirror_of(const ActorRecord* actor);
     void follow_level();
     void note_edits();
     void send_calls();

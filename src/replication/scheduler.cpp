@@ -21,7 +21,8 @@ constexpr double learning_rate = 0.25;
 
 void learn(double& mean_bits, std::size_t bits, std::size_t count) {
     if (count == 0) return;
-    mean_bits += learning_rate * (static_cast<double>(bits) / static_cast<double>(count) - mean_bits);
+    mean_bits +=
+        learning_rate * (static_cast<double>(bits) / static_cast<double>(count) - mean_bits);
 }
 
 /// 1 at a viewpoint, falling with distance from the best one.
@@ -33,7 +34,8 @@ float nearness(const ActorRecord& actor, std::span<const Viewpoint> viewpoints) 
     for (const Viewpoint& viewpoint : viewpoints) {
         const glm::dvec3 offset = location - viewpoint.position;
         const auto weight = static_cast<float>(half_way / (half_way + glm::length(offset)));
-        best = std::max(best, glm::dot(offset, viewpoint.direction) < 0 ? weight * behind_weight : weight);
+        best = std::max(
+            best, glm::dot(offset, viewpoint.direction) < 0 ? weight * behind_weight : weight);
     }
     return best;
 }
@@ -49,7 +51,8 @@ void Scheduler::send(Viewer& viewer, TickContext& context) {
     PacketWriter writer(viewer, context);
     const double wanted = static_cast<double>(records_.size()) * viewer.record_bits_ +
                           static_cast<double>(viewer.ledger_.entries().size()) * viewer.entry_bits_;
-    const bool may_fit = !viewer.behind_ && wanted + static_cast<double>(writer.bits_used()) <= static_cast<double>(bit_budget);
+    const bool may_fit = !viewer.behind_ && wanted + static_cast<double>(writer.bits_used()) <=
+                                                static_cast<double>(bit_budget);
     const bool done = may_fit ? send_everything(viewer, writer, bit_budget, context.now)
                               : send_by_priority(viewer, writer, bit_budget, context.now);
     writer.finish();
@@ -60,11 +63,13 @@ void Scheduler::send(Viewer& viewer, TickContext& context) {
     for (const SlotIndex index : records_) {
         const Slot& slot = viewer.slots_[index];
         const bool unsent = slot.state == Slot::State::open && !slot.sent;
-        if (unsent && viewer.mirrors_[slot.actor].layout->options().optional) left_behind_.push_back(index);
+        if (unsent && viewer.mirrors_[slot.actor].layout->options().optional)
+            left_behind_.push_back(index);
     }
 }
 
-bool Scheduler::send_everything(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget, Tick now) {
+bool Scheduler::send_everything(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget,
+                                Tick now) {
     const std::size_t start = writer.bits_used();
     std::size_t written = 0;
     writer.expect_gaps(viewer.slots_.size() / (records_.size() + 1));
@@ -81,28 +86,36 @@ bool Scheduler::send_everything(Viewer& viewer, PacketWriter& writer, std::size_
     return written == records_.size();
 }
 
-bool Scheduler::send_by_priority(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget, Tick now) {
+bool Scheduler::send_by_priority(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget,
+                                 Tick now) {
     gather_candidates(viewer, now);
     const std::size_t urgent_limit = std::max(bit_budget, writer.bits_used() + most_urgent_bits);
     const auto higher = [](const Candidate& a, const Candidate& b) {
         return a.score != b.score ? a.score > b.score : a.slot < b.slot;
     };
-    const auto urgent_end = std::stable_partition(candidates_.begin(), candidates_.end(),
-                                                  [](const Candidate& each) { return each.score == urgent_score; });
-    // Batches of about what there is room for, each in the order of its slots to keep the gaps short.
+    const auto urgent_end =
+        std::stable_partition(candidates_.begin(), candidates_.end(),
+                              [](const Candidate& each) { return each.score == urgent_score; });
+    // Batches of about what there is room for, each in the order of its slots to keep the gaps
+    // short.
     for (auto next = candidates_.begin(); next != candidates_.end();) {
         const bool urgent = next < urgent_end;
         const std::size_t limit = urgent ? urgent_limit : bit_budget;
         const std::size_t start = writer.bits_used();
         if (start >= limit) return false;
-        const double room = static_cast<double>(std::min(limit - start, packet_bits)) / viewer.record_bits_;
-        const auto end = urgent ? urgent_end : next + std::min(candidates_.end() - next, static_cast<std::ptrdiff_t>(room) + 1);
+        const double room =
+            static_cast<double>(std::min(limit - start, packet_bits)) / viewer.record_bits_;
+        const auto end = urgent ? urgent_end
+                                : next + std::min(candidates_.end() - next,
+                                                  static_cast<std::ptrdiff_t>(room) + 1);
         if (!urgent) std::partial_sort(next, end, candidates_.end(), higher);
         std::ranges::sort(next, end, {}, &Candidate::slot);
         const auto first = next;
         writer.expect_gaps(viewer.slots_.size() / static_cast<std::size_t>(end - first + 1));
-        for (; next != end && writer.bits_used() < limit + packet_bits / 8; ++next) writer.add(next->slot);
-        learn(viewer.record_bits_, writer.bits_used() - start, static_cast<std::size_t>(next - first));
+        for (; next != end && writer.bits_used() < limit + packet_bits / 8; ++next)
+            writer.add(next->slot);
+        learn(viewer.record_bits_, writer.bits_used() - start,
+              static_cast<std::size_t>(next - first));
     }
     // The stream is never dearer than the same entries with their slots.
     viewer.entry_bits_ = std::min(viewer.entry_bits_, viewer.record_bits_);
@@ -111,7 +124,9 @@ bool Scheduler::send_by_priority(Viewer& viewer, PacketWriter& writer, std::size
 
 void Scheduler::gather_candidates(Viewer& viewer, Tick now) {
     candidates_.clear();
-    const auto add = [&](SlotIndex index) { candidates_.push_back({score(viewer, index, now), index}); };
+    const auto add = [&](SlotIndex index) {
+        candidates_.push_back({score(viewer, index, now), index});
+    };
     std::ranges::for_each(records_, add);
     for (const Ledger::Entry& entry : viewer.ledger_.entries()) {
         if (has_news(viewer, entry)) add(entry.slot);
@@ -122,9 +137,12 @@ bool Scheduler::has_news(const Viewer& viewer, const Ledger::Entry& entry) {
     if (entry.plain == MotionHistory::nowhere) return true;
     const Slot& slot = viewer.slots_[entry.slot];
     Tick known = slot.acked;
-    if (entry.versions != 0) known = std::max(known, viewer.ledger_.newest() - std::countr_zero(entry.versions));
+    if (entry.versions != 0)
+        known = std::max(known, viewer.ledger_.newest() - std::countr_zero(entry.versions));
     bool news = false;
-    each_bit(entry.lanes, [&](std::uint32_t lane) { news |= viewer.mirrors_[slot.actor].changed_at[lane] > known; });
+    each_bit(entry.lanes, [&](std::uint32_t lane) {
+        news |= viewer.mirrors_[slot.actor].changed_at[lane] > known;
+    });
     return news;
 }
 
@@ -137,15 +155,18 @@ bool Scheduler::is_urgent(const Viewer& viewer, SlotIndex index) {
 float Scheduler::score(const Viewer& viewer, SlotIndex index, Tick now) {
     if (is_urgent(viewer, index)) return urgent_score;
     const Slot& slot = viewer.slots_[index];
-    const Tick since = slot.streamed ? std::max(slot.waiting_since, viewer.all_streamed_at_) : slot.waiting_since;
+    const Tick since =
+        slot.streamed ? std::max(slot.waiting_since, viewer.all_streamed_at_) : slot.waiting_since;
     const auto waited = static_cast<float>(now - since);
     if (slot.state == Slot::State::closing) return waited * ending_weight;
     ActorRecord& actor = *viewer.mirrors_[slot.actor].actor;
     const ClassOptions& options = actor.layout->options();
-    const float scale = options.priority_scale ? options.priority_scale(handle(actor), handle(viewer.player_))
-                                               : nearness(actor, viewer.viewpoints);
+    const float scale = options.priority_scale
+                            ? options.priority_scale(handle(actor), handle(viewer.player_))
+                            : nearness(actor, viewer.viewpoints);
     // The floor keeps anything from starving, and takes the place of NaN.
-    return waited * options.priority * (scale > least_scale ? std::min(scale, most_scale) : least_scale);
+    return waited * options.priority *
+           (scale > least_scale ? std::min(scale, most_scale) : least_scale);
 }
 
 }  // namespace ft::detail

@@ -20,7 +20,8 @@ SlotIndex Viewer::take_slot() {
     if (vacant_.empty()) {
         vacant_.push_back(static_cast<SlotIndex>(slots_.size()));
         // Slots are most of a viewer's memory, so they grow by less than a vector would.
-        if (slots_.size() == slots_.capacity()) slots_.reserve(slots_.size() + slots_.size() / 8 + 16);
+        if (slots_.size() == slots_.capacity())
+            slots_.reserve(slots_.size() + slots_.size() / 8 + 16);
         slots_.emplace_back();
     }
     const SlotIndex index = vacant_.back();
@@ -38,7 +39,8 @@ SlotIndex Viewer::open(Mirror& mirror) {
     slot.actor = mirror.actor->index;
     slot.awaited = loading_.since == now();
     if (slot.awaited) loading_.total = ++loading_.remaining;
-    mirror.observers.insert(std::ranges::lower_bound(mirror.observers, index_, {}, &Observer::viewer), {index_, index});
+    mirror.observers.insert(
+        std::ranges::lower_bound(mirror.observers, index_, {}, &Observer::viewer), {index_, index});
     return index;
 }
 
@@ -52,9 +54,11 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     // A spawn is whole even for a member, in case it arrives before the group does.
     const FieldMask given = slot.spawn_acked ? later : first | later;
     const FieldMask sendable = given & ~(slot.spawn_acked ? elsewhere : mirror.large);
-    if (sendable == slot.sendable && later == slot.allowed && was_member == slot.member) return false;
+    if (sendable == slot.sendable && later == slot.allowed && was_member == slot.member)
+        return false;
 
-    const FieldMask gained = sendable & (~slot.sendable | (was_member && !slot.member ? layout.predicted : 0));
+    const FieldMask gained =
+        sendable & (~slot.sendable | (was_member && !slot.member ? layout.predicted : 0));
     const FieldMask revealed = (slot.sent ? later : given) & ~slot.allowed;
     const FieldMask withdrawn = slot.sent ? slot.allowed & ~later & layout.resetting : 0;
     slot.allowed = later;
@@ -66,7 +70,8 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
         slot.forced_at = now();
         mark_dirty(index);
     }
-    const FieldMask needed = slot.sent ? revealed | withdrawn : revealed & mirror.changed_since(never);
+    const FieldMask needed =
+        slot.sent ? revealed | withdrawn : revealed & mirror.changed_since(never);
     queue_large_fields(index, needed & mirror.large, slot.sent ? 0 : first & ~later);
     update_hot(index);
     return (gained | revealed) != 0;
@@ -120,14 +125,17 @@ RecordHead Viewer::head_for(const Slot& slot, LaneMask streamed) const {
     }
     if (slot.announce_hot) head.hot = slot.hot;
     head.reset = slot.forced & ~(slot.allowed | slot.sendable);
-    head.fields = (mirror.changed_since(slot.spawn_acked ? slot.acked : never, streamed) | slot.forced) & slot.sendable;
+    head.fields =
+        (mirror.changed_since(slot.spawn_acked ? slot.acked : never, streamed) | slot.forced) &
+        slot.sendable;
     return head;
 }
 
 void Viewer::write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const {
     const Mirror& mirror = mirrors_[slot.actor];
     const bool whole = !slot.spawn_acked || (slot.forced & mirror.layout->packed) != 0;
-    detail::write_record(head, *player_.world->catalog, &mirror, whole ? never : slot.acked, now(), out);
+    detail::write_record(head, *player_.world->catalog, &mirror, whole ? never : slot.acked, now(),
+                         out);
 }
 
 void Viewer::detach(Slot& slot) {
@@ -147,8 +155,10 @@ void Viewer::close(SlotIndex index, Ending ending) {
     RecordHead head{.has_state = false};
     // The client has a level's actor even if the spawn never arrived, so the ending must name it.
     const ActorRecord& actor = *mirrors_[slot.actor].actor;
-    if (actor.placement && !actor.alive() && !slot.spawn_acked) head = {.spawn = actor.layout, .id = actor.id};
-    if (ending == Ending::torn_off || (call_waits && ending != Ending::concealed)) head = head_for(slot, 0);
+    if (actor.placement && !actor.alive() && !slot.spawn_acked)
+        head = {.spawn = actor.layout, .id = actor.id};
+    if (ending == Ending::torn_off || (call_waits && ending != Ending::concealed))
+        head = head_for(slot, 0);
     detach(slot);
     if (!slot.sent && !head.has_state) {
         vacate(index);
@@ -192,14 +202,17 @@ void Viewer::send_call(SlotIndex index, const OutgoingCall& call) {
     write_kind(MessageKind::call, message);
     Subject{now(), index, call.actor.id(), call.rpc->index}.write(message);
     write_buffer(call.arguments, message);
-    send_about(index, call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable, message);
+    send_about(index, call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable,
+               message);
 }
 
 void Viewer::send_large_fields() {
     if (large_.empty()) return;
-    // Each tick starts somewhere else, so that a field that always changes cannot shut out the rest.
+    // Each tick starts somewhere else, so that a field that always changes cannot shut out the
+    // rest.
     auto next = std::next(large_.begin(), now().number % std::ssize(large_));
-    for (std::size_t left = large_.size(); left > 0 && outlet_.backlog() < large_field_backlog; --left) {
+    for (std::size_t left = large_.size(); left > 0 && outlet_.backlog() < large_field_backlog;
+         --left) {
         send_large_fields(next->first, next->second);
         if (++next == large_.end()) next = large_.begin();
     }
@@ -217,7 +230,8 @@ void Viewer::send_large_fields(SlotIndex index, LargeFields& large) {
         write_kind(MessageKind::field, message);
         Subject{now(), index, mirror.actor->id, which}.write(message);
         if (message.write_flag(allowed)) {
-            mirror.packed[field.packed_index].write(field.format(), earlier ? earlier.mapped() : never, message);
+            mirror.packed[field.packed_index].write(field.format(),
+                                                    earlier ? earlier.mapped() : never, message);
             large.sent_at[which] = now();
         }
         send_about(index, Channel::reliable, message);
@@ -226,7 +240,8 @@ void Viewer::send_large_fields(SlotIndex index, LargeFields& large) {
 }
 
 void Viewer::settle(Fate fate) {
-    require(!in_flight_.empty() && in_flight_.front().sequence == fate.sequence, "a fate came out of order");
+    require(!in_flight_.empty() && in_flight_.front().sequence == fate.sequence,
+            "a fate came out of order");
     fate.delivered ? delivered(in_flight_.front()) : lost(in_flight_.front());
     in_flight_.pop();
 }
@@ -266,7 +281,8 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
 void Viewer::lost(const SentNote& note) {
     for (const PacketNote::Item& item : note.items) {
         Slot& slot = slots_[item.slot];
-        if (slot.state == Slot::State::vacant || slot.sent_at != note.tick || slot.settled()) continue;
+        if (slot.state == Slot::State::vacant || slot.sent_at != note.tick || slot.settled())
+            continue;
         slot.waiting_since = slot.acked;
         dirty_.insert(item.slot);
     }
@@ -274,11 +290,15 @@ void Viewer::lost(const SentNote& note) {
 
 std::size_t Viewer::memory() const {
     constexpr std::size_t map_node = 48;
-    std::size_t bytes = sizeof *this + slots_.capacity() * sizeof(Slot) + vacant_.capacity() * sizeof(SlotIndex) +
-                        dirty_.memory() + ledger_.memory() + group_.memory() +
-                        calls_.size() * (map_node + sizeof(Calls)) + large_.size() * (map_node + sizeof(LargeFields));
-    for (const SentNote& note : in_flight_.storage()) bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
-    for (const auto& [index, ending] : endings_) bytes += map_node + sizeof ending + ending.memory();
+    std::size_t bytes = sizeof *this + slots_.capacity() * sizeof(Slot) +
+                        vacant_.capacity() * sizeof(SlotIndex) + dirty_.memory() +
+                        ledger_.memory() + group_.memory() +
+                        calls_.size() * (map_node + sizeof(Calls)) +
+                        large_.size() * (map_node + sizeof(LargeFields));
+    for (const SentNote& note : in_flight_.storage())
+        bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
+    for (const auto& [index, ending] : endings_)
+        bytes += map_node + sizeof ending + ending.memory();
     return bytes;
 }
 

@@ -71,7 +71,8 @@ public:
 
     SlotIndex open(Mirror& mirror);
 
-    /// Says which fields the conditions allow, at first and later. Returns whether there are new ones.
+    /// Says which fields the conditions allow, at first and later. Returns whether there are new
+    /// ones.
     bool allow(SlotIndex index, FieldMask first, FieldMask later);
 
     void note_changes(SlotIndex index, const Changes& changes);
@@ -93,9 +94,10 @@ public:
     [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }
     [[nodiscard]] std::size_t memory() const;
 
-    /// What the layer above puts in the group. The first word is zero while there is nothing to say.
+    /// What the layer above puts in the group. The first word is zero while there is nothing to
+    /// say.
     std::span<const Word> acknowledgements;
-    std::vector<Viewpoint> viewpoints;       ///< With their positions on this tick.
+    std::vector<Viewpoint> viewpoints;  ///< With their positions on this tick.
 
 private:
     friend class PacketWriter;

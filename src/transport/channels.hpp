@@ -22,6 +22,8 @@ public:
         return (reliable_out_.ready() ? reliable_out_.backlog() : 0) + unreliable_out_.backlog();
     }
 
+    [[nodiscard]] std::size_t reliable_backlog() const { return reliable_out_.backlog(); }
+
     /// Adds what fits to the packet `sequence`. The channels take turns to go first.
     void fill(FragmentList& list, Sequence sequence);
     void settle(Fate fate) { reliable_out_.settle(fate); }

@@ -31,6 +31,9 @@ public:
     /// Refuses a message that is too large or finds the queue full. Later ones are unaffected.
     Result<> send_message(Channel channel, Bytes bytes);
 
+    /// The bytes of reliable messages that are not known to have arrived.
+    [[nodiscard]] std::size_t reliable_backlog() const { return channels_.reliable_backlog(); }
+
     /// Call it after reading until it gives nothing. When a channel's backlog is full of unread
     /// messages, a further unreliable one is dropped and a reliable one makes `read` fail.
     std::optional<Message> next_message();

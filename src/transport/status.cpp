@@ -24,6 +24,9 @@ Wording wording(DisconnectReason reason) {
         case bad_token: return {"bad_token", "the connect token is not valid"};
         case token_expired: return {"token_expired", "the connect token has expired"};
         case different_game: return {"different_game", "client and server run different games"};
+        case refused: return {"refused", "the server refused to admit this player"};
+        case replaced: return {"replaced", "the player came back on another connection"};
+        case too_slow: return {"too_slow", "the connection could not keep up"};
         case protocol_error: return {"protocol_error", "the peer broke the protocol"};
     }
     return {"unknown", "the connection ended for an unknown reason"};

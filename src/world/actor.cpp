@@ -22,7 +22,8 @@ ActorRecord& existing(const Actor& actor) {
 /// Null unless this machine may change the actor's place in the world now.
 ActorRecord* governed(const Actor& actor) {
     ActorRecord* record = living(actor);
-    return record != nullptr && record->role == Role::authority && is_simulated(*record) ? record : nullptr;
+    return record != nullptr && record->role == Role::authority && is_simulated(*record) ? record
+                                                                                         : nullptr;
 }
 
 /// The block to write to. A prediction must not leak into actors that will not be rolled back, so
@@ -34,8 +35,10 @@ Value& writable(ActorRecord& actor, std::uint32_t component) {
         return actor.block;
     }
     if (actor.role != Role::authority) {
-        world.report(ErrorCode::not_allowed, fmt::format("predicted code wrote to a {}, which is outside the prediction group",
-                                                         actor.layout->name()));
+        world.report(
+            ErrorCode::not_allowed,
+            fmt::format("predicted code wrote to a {}, which is outside the prediction group",
+                        actor.layout->name()));
     }
     return world.discarded_edits.emplace_back(actor.block);
 }
@@ -45,13 +48,15 @@ Header& header_of(Value& block) { return *static_cast<Header*>(block.at()); }
 std::uint32_t index_of(const ActorRecord& actor, TypeKey type, bool even_if_absent = false) {
     const std::uint32_t index = actor.layout->component_index(type);
     if (index == 0 || (actor.header().absent[index] && !even_if_absent)) [[unlikely]] {
-        panic(fmt::format("a {} was asked for a component that it does not have", actor.layout->name()));
+        panic(fmt::format("a {} was asked for a component that it does not have",
+                          actor.layout->name()));
     }
     return index;
 }
 
 void refuse(const ActorRecord& actor, std::string_view what) {
-    actor.world->report(ErrorCode::not_allowed, fmt::format("class {}: {}", actor.layout->name(), what));
+    actor.world->report(ErrorCode::not_allowed,
+                        fmt::format("class {}: {}", actor.layout->name(), what));
 }
 
 }  // namespace
@@ -93,11 +98,13 @@ void Actor::remove(TypeKey type) const {
     ActorRecord& actor = existing(*this);
     const std::uint32_t index = index_of(actor, type);
     if ((actor.layout->optional_components >> index & 1) == 0) {
-        refuse(actor, actor.layout->component_names[index] + " is not optional, and cannot be removed");
+        refuse(actor,
+               actor.layout->component_names[index] + " is not optional, and cannot be removed");
         return;
     }
     const ValuePart& part = actor.layout->components[index];
-    part.type.assign(writable(actor, index).at(part.offset), actor.layout->defaults.at(part.offset));
+    part.type.assign(writable(actor, index).at(part.offset),
+                     actor.layout->defaults.at(part.offset));
     header_of(writable(actor, 0)).absent[index] = true;
 }
 
@@ -115,7 +122,8 @@ Role Actor::role() const {
 Role Actor::remote_role() const {
     const ActorRecord* actor = Access::record(*this);
     if (actor == nullptr || actor->torn_off) return Role::none;
-    if (actor->world->side == Side::client) return actor->role == Role::authority ? Role::none : Role::authority;
+    if (actor->world->side == Side::client)
+        return actor->role == Role::authority ? Role::none : Role::authority;
     if (actor->predictor != nullptr) return Role::autonomous_proxy;
     return std::min(actor->header().remote_role, Role::simulated_proxy);
 }
@@ -125,7 +133,8 @@ void Actor::set_remote_role(Role role) const {
     if (actor == nullptr || actor->header().remote_role == role) return;
     if (role >= Role::authority) {
         refuse(*actor, "a remote role cannot be authority; tear the actor off instead");
-    } else if (actor->layout->options().server_only || actor->torn_off || actor->placement == Placement::fixed) {
+    } else if (actor->layout->options().server_only || actor->torn_off ||
+               actor->placement == Placement::fixed) {
         refuse(*actor, "a server-only, torn-off or fixed actor has no remote role");
     } else {
         actor->header().remote_role = role;
@@ -138,7 +147,9 @@ PlayerId Actor::owner() const {
     return actor != nullptr ? actor->header().owner : PlayerId::none;
 }
 
-bool Actor::owned_here() const { return owner() != PlayerId::none && owner() == world().local_player(); }
+bool Actor::owned_here() const {
+    return owner() != PlayerId::none && owner() == world().local_player();
+}
 
 void Actor::set_owner(Player player) const {
     if (ActorRecord* actor = governed(*this)) detail::set_owner(*actor, Access::record(player));
@@ -208,7 +219,8 @@ void Actor::tear_off() const {
 
 void Actor::set_ticking(bool ticking) const {
     ActorRecord* actor = living(*this);
-    if (actor != nullptr && actor->header().ticking != ticking) header_of(writable(*actor, 0)).ticking = ticking;
+    if (actor != nullptr && actor->header().ticking != ticking)
+        header_of(writable(*actor, 0)).ticking = ticking;
 }
 
 bool Actor::ticking() const {
@@ -238,13 +250,16 @@ void Actor::drive(TypeKey type, const void* input) const {
 
 const void* Actor::input(TypeKey type) const {
     const ActorRecord& actor = existing(*this);
-    require(actor.layout->info->on_input.type == type, "an actor was asked for a type that is not its input");
+    require(actor.layout->info->on_input.type == type,
+            "an actor was asked for a type that is not its input");
     return actor.input.at();
 }
 
 Result<> Actor::call(TypeKey type, const void* message) const {
     ActorRecord* actor = Access::record(*this);
-    if (actor == nullptr) return failure(ErrorCode::bad_argument, "cannot call a function on an actor that has ended");
+    if (actor == nullptr)
+        return failure(ErrorCode::bad_argument,
+                       "cannot call a function on an actor that has ended");
     Result<> result = detail::call(*actor, type, message);
     if (!result) actor->world->report(result.error().code, result.error().message);
     return result;

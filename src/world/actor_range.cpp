@@ -18,9 +18,13 @@ ActorRange::Iterator ActorRange::end() const {
     return last;
 }
 
-std::size_t ActorRange::count() const { return static_cast<std::size_t>(std::distance(begin(), end())); }
+std::size_t ActorRange::count() const {
+    return static_cast<std::size_t>(std::distance(begin(), end()));
+}
 
-Actor ActorRange::Iterator::operator*() const { return Access::actor(*world_->actors[at_], scope_ == Scope::drawn); }
+Actor ActorRange::Iterator::operator*() const {
+    return Access::actor(*world_->actors[at_], scope_ == Scope::drawn);
+}
 
 ActorRange::Iterator& ActorRange::Iterator::operator++() {
     ++at_;

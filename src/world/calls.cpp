@@ -20,8 +20,9 @@ Result<> call_server(ActorRecord& actor, const MessageLayout& rpc, const void* m
         return {};
     }
     if (!handle(actor).owned_here()) {
-        return failure(ErrorCode::not_allowed, fmt::format("cannot call {} on a {} that this client does not own",
-                                                           rpc.name(), actor.layout->name()));
+        return failure(ErrorCode::not_allowed,
+                       fmt::format("cannot call {} on a {} that this client does not own",
+                                   rpc.name(), actor.layout->name()));
     }
     return prepare(actor, rpc, message).and_then(world.send_to_server);
 }
@@ -31,7 +32,8 @@ bool runs_on_server(ActorRecord& actor, const MessageLayout& rpc) {
     PlayerRecord* host = find_player(*actor.world, actor.world->local_player);
     const PlayerId owner = actor.header().owner;
     if (rpc.info->rpc.to == To::owner && (host == nullptr || host->id != owner)) return false;
-    return host == nullptr || (actor.layout->visible.holds(actor, *host) && rpc.audience.holds(actor, *host));
+    return host == nullptr ||
+           (actor.layout->visible.holds(actor, *host) && rpc.audience.holds(actor, *host));
 }
 
 Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* message) {
@@ -39,7 +41,9 @@ Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* 
     if (actor.role != Role::authority) return {};
     if (world.side == Side::server) {
         if (world.outbox.size() == max_calls_in_a_tick) {
-            return failure(ErrorCode::over_limit, fmt::format("cannot call {}: the limit is {} calls in a tick", rpc.name(), max_calls_in_a_tick));
+            return failure(ErrorCode::over_limit,
+                           fmt::format("cannot call {}: the limit is {} calls in a tick",
+                                       rpc.name(), max_calls_in_a_tick));
         }
         Result<OutgoingCall> outgoing = prepare(actor, rpc, message);
         if (!outgoing) return tl::unexpected(outgoing.error());
@@ -55,10 +59,12 @@ Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* 
 Result<> call(ActorRecord& actor, TypeKey type, const void* message) {
     const MessageLayout* rpc = find_message(actor.world->catalog->rpcs, type);
     if (rpc == nullptr) {
-        return failure(ErrorCode::bad_argument, "this type is no remote function; describe it with game.rpc");
+        return failure(ErrorCode::bad_argument,
+                       "this type is no remote function; describe it with game.rpc");
     }
     if (actor.world->mode == Mode::resimulating) return {};
-    return rpc->info->rpc.to == To::server ? call_server(actor, *rpc, message) : call_clients(actor, *rpc, message);
+    return rpc->info->rpc.to == To::server ? call_server(actor, *rpc, message)
+                                           : call_clients(actor, *rpc, message);
 }
 
 void run_call(ActorRecord& actor, const MessageLayout& rpc, const void* message, Player sender) {
@@ -67,17 +73,23 @@ void run_call(ActorRecord& actor, const MessageLayout& rpc, const void* message,
     }
 }
 
-Result<Buffer> encode_message(WorldState& world, const MessageLayout& message, const void* value, std::size_t limit) {
+Result<Buffer> encode_message(WorldState& world, const MessageLayout& message, const void* value,
+                              std::size_t limit) {
     BitWriter out;
     const Misfit misfit = write_value(message.format(), value, out);
     if (misfit.kind == Misfit::Kind::cut) {
-        return failure(ErrorCode::over_limit, fmt::format("{}.{} is longer than its description allows", message.name(), misfit.name));
+        return failure(ErrorCode::over_limit,
+                       fmt::format("{}.{} is longer than its description allows", message.name(),
+                                   misfit.name));
     }
     if (out.bytes().size() > limit) {
-        return failure(ErrorCode::over_limit, fmt::format("{} takes {} bytes, and the limit is {}", message.name(), out.bytes().size(), limit));
+        return failure(ErrorCode::over_limit,
+                       fmt::format("{} takes {} bytes, and the limit is {}", message.name(),
+                                   out.bytes().size(), limit));
     }
     if (misfit) {
-        world.report(ErrorCode::out_of_range, fmt::format("{}.{} was out of range, and was clamped", message.name(), misfit.name));
+        world.report(ErrorCode::out_of_range, fmt::format("{}.{} was out of range, and was clamped",
+                                                          message.name(), misfit.name));
     }
     return Buffer(out.bytes().begin(), out.bytes().end());
 }

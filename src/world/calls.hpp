@@ -16,7 +16,8 @@ Result<> call(ActorRecord& actor, TypeKey type, const void* message);
 void run_call(ActorRecord& actor, const MessageLayout& rpc, const void* message, Player sender);
 
 /// Reports a clamped value, and refuses a message that is over `limit` bytes or had to be cut.
-Result<Buffer> encode_message(WorldState& world, const MessageLayout& message, const void* value, std::size_t limit);
+Result<Buffer> encode_message(WorldState& world, const MessageLayout& message, const void* value,
+                              std::size_t limit);
 
 /// Empty if the bytes are no such message.
 Value decode_message(const MessageLayout& message, Bytes bytes);

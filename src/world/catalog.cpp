@@ -28,7 +28,9 @@ public:
         if (type != nullptr && !types_.insert(type).second) {
             return fmt::format("{} {}: its C++ type is described twice", kind_, name);
         }
-        return names_.insert(name).second ? "" : fmt::format("{} {}: this name is used twice", kind_, name);
+        return names_.insert(name).second
+                   ? ""
+                   : fmt::format("{} {}: this name is used twice", kind_, name);
     }
 
 private:
@@ -39,7 +41,8 @@ private:
 
 Mistake check_options(const GameOptions& options) {
     if (options.tick_rate < 1 || options.tick_rate > max_tick_rate) {
-        return fmt::format("the tick rate must be 1 to {}, not {}", max_tick_rate, options.tick_rate);
+        return fmt::format("the tick rate must be 1 to {}, not {}", max_tick_rate,
+                           options.tick_rate);
     }
     const bool sane_unit = options.units_per_metre > 0 && std::isfinite(options.units_per_metre);
     return sane_unit ? "" : "units_per_metre must be above 0";
@@ -48,8 +51,10 @@ Mistake check_options(const GameOptions& options) {
 Mistake check_components(const Description& game) {
     Names names("component");
     for (const ComponentInfo& component : game.components) {
-        if (Mistake mistake = names.add(component.name, component.type.key); !mistake.empty()) return mistake;
-        if (!component.mistake.empty()) return fmt::format("component {}: {}", component.name, component.mistake);
+        if (Mistake mistake = names.add(component.name, component.type.key); !mistake.empty())
+            return mistake;
+        if (!component.mistake.empty())
+            return fmt::format("component {}: {}", component.name, component.mistake);
         Names fields("field");
         for (const FieldInfo& field : component.fields) {
             if (const Mistake mistake = fields.add(field.format.name); !mistake.empty()) {
@@ -62,25 +67,32 @@ Mistake check_components(const Description& game) {
 
 Mistake lay_out_input(MessageLayout& input) {
     for (const Format& field : input.format().parts) {
-        if (!has_fixed_size(field)) return "." + field.name + ": an input's fields must have a fixed size";
+        if (!has_fixed_size(field))
+            return "." + field.name + ": an input's fields must have a fixed size";
     }
     input.defaults = Value(input.part);
     append_leaves(input.format(), 0, input.leaves);
-    for (Leaf& leaf : input.leaves) leaf.lane = std::exchange(input.lanes, input.lanes + lane_count(leaf.number));
-    return input.lanes <= max_input_lanes ? "" : fmt::format(": it has more than {} numbers", max_input_lanes);
+    for (Leaf& leaf : input.leaves)
+        leaf.lane = std::exchange(input.lanes, input.lanes + lane_count(leaf.number));
+    return input.lanes <= max_input_lanes
+               ? ""
+               : fmt::format(": it has more than {} numbers", max_input_lanes);
 }
 
-Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<MessageInfo>& infos, Messages& messages) {
+Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<MessageInfo>& infos,
+                     Messages& messages) {
     std::ranges::sort(infos, {}, [](const MessageInfo& info) { return info.format.name; });
     Names names(kind);
     for (const MessageInfo& info : infos) {
-        if (Mistake mistake = names.add(info.format.name, info.type.key); !mistake.empty()) return mistake;
+        if (Mistake mistake = names.add(info.format.name, info.type.key); !mistake.empty())
+            return mistake;
         const auto index = static_cast<std::uint32_t>(messages.size());
         MessageLayout& message = messages.emplace_back(MessageLayout{&info, index, {info.type}});
         Mistake mistake = find_mistake(info.format);
         if (mistake.empty() && &messages == &catalog.inputs) mistake = lay_out_input(message);
         if (!(info.rpc.max_rate > 0)) mistake = ": its max_rate must be above 0";
-        if (const Mistake wrong = message.audience.add(info.rpc.when, catalog.switches); !wrong.empty()) {
+        if (const Mistake wrong = message.audience.add(info.rpc.when, catalog.switches);
+            !wrong.empty()) {
             mistake = ": " + wrong;
         }
         if (!mistake.empty()) return fmt::format("{} {}{}", kind, info.format.name, mistake);
@@ -94,7 +106,8 @@ Mistake check_handlers(const std::vector<Handler<Function>>& handlers, const Mes
     for (const Handler<Function>& each : handlers) {
         const MessageLayout* message = find_message(messages, each.type);
         if (message == nullptr) {
-            return fmt::format(": the type of an {} is not described; call game.{} for it", handler, describer);
+            return fmt::format(": the type of an {} is not described; call game.{} for it", handler,
+                               describer);
         }
         if (find_handler(handlers, each.type) != &each.run) {
             return fmt::format(": it has two handlers for {}", message->name());
@@ -108,7 +121,8 @@ Mistake check_class_options(const ClassLayout& layout) {
     const auto sane = [](double number) { return number >= 0 && std::isfinite(number); };
     if (options.remote_role >= Role::authority) return ": its remote role cannot be authority";
     if (!sane(options.relevant_within)) return ": relevant_within must be 0 or more";
-    if (options.relevant_within > 0 && layout.location.empty()) return ": relevant_within needs a location field";
+    if (options.relevant_within > 0 && layout.location.empty())
+        return ": relevant_within needs a location field";
     if (!sane(options.priority) || options.priority == 0) return ": its priority must be above 0";
     if (!sane(options.update_rate)) return ": its update_rate must be 0 or more";
     if (std::min({options.grace, options.lifespan, layout.info->tick.interval}) < Duration{}) {
@@ -123,12 +137,14 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
     if (!info.options.server_only) ++catalog.shared_classes;
     Mistake mistake = lay_out(layout, info, catalog.description, catalog.switches);
     if (mistake.empty()) mistake = check_class_options(layout);
-    if (mistake.empty()) mistake = check_handlers(info.on_command, catalog.commands, "on_command", "command");
+    if (mistake.empty())
+        mistake = check_handlers(info.on_command, catalog.commands, "on_command", "command");
     if (mistake.empty()) mistake = check_handlers(info.on_call, catalog.rpcs, "on_call", "rpc");
     if (!mistake.empty()) return mistake;
 
     layout.input = find_message(catalog.inputs, info.on_input.type);
-    if (info.on_input.run && layout.input == nullptr) return ": its input is not described; call game.input for it";
+    if (info.on_input.run && layout.input == nullptr)
+        return ": its input is not described; call game.input for it";
     layout.tick_interval = std::max<std::int64_t>(1, catalog.ticks(info.tick.interval));
     layout.grace_ticks = catalog.ticks(info.options.grace);
     if (info.options.update_rate > 0) {
@@ -140,17 +156,22 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
 
 Mistake add_classes(Catalog& catalog) {
     auto& classes = catalog.description.classes;
-    std::ranges::sort(classes, {}, [](const ClassInfo& info) { return std::tie(info.options.server_only, info.name); });
+    std::ranges::sort(classes, {}, [](const ClassInfo& info) {
+        return std::tie(info.options.server_only, info.name);
+    });
     Names names("class");
     for (const ClassInfo& info : classes) {
         if (Mistake mistake = names.add(info.name); !mistake.empty()) return mistake;
-        if (const Mistake mistake = add_class(catalog, info); !mistake.empty()) return "class " + info.name + mistake;
+        if (const Mistake mistake = add_class(catalog, info); !mistake.empty())
+            return "class " + info.name + mistake;
     }
     for (const std::string& name : {catalog.options().game_state, catalog.options().player_state}) {
         const ClassLayout* layout = catalog.find_class(name);
-        if (!name.empty() && layout == nullptr) return fmt::format("the game or player state's class, {}, does not exist", name);
+        if (!name.empty() && layout == nullptr)
+            return fmt::format("the game or player state's class, {}, does not exist", name);
         if (layout != nullptr && layout->options().relevant_within > 0) {
-            return fmt::format("class {}: a game or player state is relevant at any distance", name);
+            return fmt::format("class {}: a game or player state is relevant at any distance",
+                               name);
         }
     }
     return {};
@@ -159,9 +180,14 @@ Mistake add_classes(Catalog& catalog) {
 Mistake check_placed(const Catalog& catalog, const PlacedInfo& placed) {
     const ClassLayout* layout = catalog.find_class(placed.class_name);
     if (layout == nullptr) return "there is no class " + placed.class_name;
-    if (layout->options().server_only) return "both sides load a level, but " + placed.class_name + " is server-only";
-    const auto foreign = [&](const Initial& initial) { return layout->component_index(initial.type) == 0; };
-    return std::ranges::any_of(placed.initial, foreign) ? "it is given a component that " + placed.class_name + " lacks" : "";
+    if (layout->options().server_only)
+        return "both sides load a level, but " + placed.class_name + " is server-only";
+    const auto foreign = [&](const Initial& initial) {
+        return layout->component_index(initial.type) == 0;
+    };
+    return std::ranges::any_of(placed.initial, foreign)
+               ? "it is given a component that " + placed.class_name + " lacks"
+               : "";
 }
 
 Mistake check_levels(Catalog& catalog) {
@@ -175,7 +201,8 @@ Mistake check_levels(Catalog& catalog) {
                 return fmt::format("level {}, {}", level.name, mistake);
             }
             if (const Mistake mistake = check_placed(catalog, placed); !mistake.empty()) {
-                return fmt::format("level {}, placed actor {}: {}", level.name, placed.name, mistake);
+                return fmt::format("level {}, placed actor {}: {}", level.name, placed.name,
+                                   mistake);
             }
         }
     }
@@ -190,9 +217,11 @@ Mistake build(Catalog& catalog) {
     if (game.join_messages.size() > 1) return "a game has one join message at most";
     mistake = check_components(game);
     if (mistake.empty()) mistake = add_messages(catalog, "input", game.inputs, catalog.inputs);
-    if (mistake.empty()) mistake = add_messages(catalog, "command", game.commands, catalog.commands);
+    if (mistake.empty())
+        mistake = add_messages(catalog, "command", game.commands, catalog.commands);
     if (mistake.empty()) mistake = add_messages(catalog, "rpc", game.rpcs, catalog.rpcs);
-    if (mistake.empty()) mistake = add_messages(catalog, "join message", game.join_messages, catalog.join_messages);
+    if (mistake.empty())
+        mistake = add_messages(catalog, "join message", game.join_messages, catalog.join_messages);
     if (mistake.empty()) mistake = add_classes(catalog);
     return mistake.empty() ? check_levels(catalog) : mistake;
 }
@@ -200,7 +229,8 @@ Mistake build(Catalog& catalog) {
 }  // namespace
 
 const MessageLayout* find_message(const Messages& messages, TypeKey type) {
-    const auto found = std::ranges::find(messages, type, [](const MessageLayout& m) { return m.part.type.key; });
+    const auto found =
+        std::ranges::find(messages, type, [](const MessageLayout& m) { return m.part.type.key; });
     return found == messages.end() ? nullptr : &*found;
 }
 

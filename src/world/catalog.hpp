@@ -32,7 +32,8 @@ using Messages = std::deque<MessageLayout>;
 const MessageLayout* find_message(const Messages& messages, TypeKey type);
 
 template <class Function>
-const std::function<Function>* find_handler(const std::vector<Handler<Function>>& handlers, TypeKey type) {
+const std::function<Function>* find_handler(const std::vector<Handler<Function>>& handlers,
+                                            TypeKey type) {
     for (const Handler<Function>& handler : handlers) {
         if (handler.type == type) return &handler.run;
     }

@@ -56,17 +56,22 @@ std::string set_location(ClassLayout& layout, const Format& format, std::size_t 
     return real && parts >= 2 && parts <= 3 ? "" : "a location has two or three real parts";
 }
 
-std::string add_component(ClassLayout& layout, const ClassPart& part, const ComponentInfo& component) {
+std::string add_component(ClassLayout& layout, const ClassPart& part,
+                          const ComponentInfo& component) {
     const std::size_t index = layout.components.size();
     const std::size_t end = layout.components.back().offset + layout.components.back().type.size;
-    const std::size_t offset = (end + component.type.align - 1) / component.type.align * component.type.align;
+    const std::size_t offset =
+        (end + component.type.align - 1) / component.type.align * component.type.align;
     layout.components.push_back({component.type, offset});
     layout.component_names.push_back(component.name);
 
     if (part.optional) {
         layout.optional_components |= 1U << index;
-        FieldInfo absent{.format = format_of<bool>(Exact{}), .type = ValueType::of<bool>(),
-                         .when = part.when, .when_hidden = WhenHidden::reset, .on_change = part.on_change};
+        FieldInfo absent{.format = format_of<bool>(Exact{}),
+                         .type = ValueType::of<bool>(),
+                         .when = part.when,
+                         .when_hidden = WhenHidden::reset,
+                         .on_change = part.on_change};
         add_field(layout, absent, component.name, offsetof(Header, absent) + index, 0, 0);
     }
     for (FieldInfo field : component.fields) {
@@ -74,7 +79,8 @@ std::string add_component(ClassLayout& layout, const ClassPart& part, const Comp
         const std::size_t at = offset + field.format.offset;
         std::string mistake = find_mistake(field.format);
         if (mistake.empty() && field.location) {
-            if (mistake = set_location(layout, field.format, at); !mistake.empty()) mistake.insert(0, ": ");
+            if (mistake = set_location(layout, field.format, at); !mistake.empty())
+                mistake.insert(0, ": ");
         }
         if (!mistake.empty()) return fmt::format(", field {}{}", name, mistake);
         field.when = part.when && field.when;
@@ -94,11 +100,13 @@ std::string add_components(ClassLayout& layout, const Description& game) {
         const auto component = std::ranges::find(game.components, part.type,
                                                  [](const ComponentInfo& c) { return c.type.key; });
         if (component == game.components.end()) {
-            return fmt::format(": its component number {} is not described; call game.component for it",
-                               layout.components.size());
+            return fmt::format(
+                ": its component number {} is not described; call game.component for it",
+                layout.components.size());
         }
         if (layout.component_index(part.type) != 0) return ": it has " + component->name + " twice";
-        if (std::string mistake = add_component(layout, part, *component); !mistake.empty()) return mistake;
+        if (std::string mistake = add_component(layout, part, *component); !mistake.empty())
+            return mistake;
     }
     if (layout.fields.size() <= max_fields) return {};
     return fmt::format(", field {}: a class has at most {} fields; nest some in an ft::Struct",
@@ -114,7 +122,8 @@ void choose_storage(ClassLayout& layout, FieldLayout& field) {
     for (const Leaf& leaf : field.leaves) {
         const bool varies = leaf.number.kind >= Quantiser::Kind::tick;
         lanes += lane_count(leaf.number);
-        bits += varies ? 8 * most_bytes_of_varying_number : std::size_t{lane_count(leaf.number)} * leaf.number.bits;
+        bits += varies ? 8 * most_bytes_of_varying_number
+                       : std::size_t{lane_count(leaf.number)} * leaf.number.bits;
     }
     const std::size_t total = layout.most_lane_bytes + (bits + 7) / 8;
     if (lanes > max_lanes_in_field || total > max_lane_bytes) {
@@ -168,12 +177,14 @@ void classify(ClassLayout& layout, std::size_t index) {
     field.packed_index = static_cast<std::uint32_t>(std::popcount(layout.packed));
     mark(layout.fields_of_component[field.component], true);
     mark(layout.predicted, info.predicted);
-    mark(layout.resetting, info.when_hidden ? info.when_hidden == WhenHidden::reset : guards_secret(info.when));
+    mark(layout.resetting,
+         info.when_hidden ? info.when_hidden == WhenHidden::reset : guards_secret(info.when));
     mark(layout.notifying, info.on_change != nullptr);
     mark(layout.references, info.on_change && reference);
     mark(layout.packed, field.packed());
     mark(layout.blending, std::ranges::any_of(field.leaves, is_continuous, &Leaf::number));
-    if (ConditionParts::kind(info.when) == ConditionKind::always) layout.unconditional_lanes |= field.moving_lanes;
+    if (ConditionParts::kind(info.when) == ConditionKind::always)
+        layout.unconditional_lanes |= field.moving_lanes;
 }
 
 void set_defaults(ClassLayout& layout) {

@@ -102,11 +102,13 @@ std::string ConditionSet::collect(const Condition& condition, std::vector<std::s
     if (fact_of(condition) != 0) return {};
 
     const std::size_t tests = actor_tests_.size() + viewer_tests_.size();
-    if (tests == max_tests) return fmt::format("more than {} different tests in conditions", max_tests);
+    if (tests == max_tests)
+        return fmt::format("more than {} different tests in conditions", max_tests);
     Test test{condition, Facts{1} << (first_test_fact + tests), 0};
     if (kind == Kind::switched) {
         const auto index = std::ranges::find(switches, parts.switch_name) - switches.begin();
-        if (index == max_switches) return fmt::format("more than {} switches in the game", max_switches);
+        if (index == max_switches)
+            return fmt::format("more than {} switches in the game", max_switches);
         if (index == std::ssize(switches)) switches.push_back(parts.switch_name);
         test.switch_bit = 1U << index;
     } else if (!parts.actor_test && !parts.viewer_test) {
@@ -142,7 +144,8 @@ Facts ConditionSet::viewer_facts(ActorRecord& actor, PlayerRecord& viewer) const
     if (viewer.recorder) facts |= recorder_fact;
     if (viewer.is_in(actor.group)) facts |= group_fact;
     for (const Test& test : viewer_tests_) {
-        if (ConditionParts::of(test.condition).viewer_test(handle(actor), handle(viewer))) facts |= test.fact;
+        if (ConditionParts::of(test.condition).viewer_test(handle(actor), handle(viewer)))
+            facts |= test.fact;
     }
     return facts;
 }
@@ -157,7 +160,8 @@ bool ConditionSet::satisfies(const Condition& condition, Facts facts) const {
         case Kind::owner: return (facts & owner_fact) != 0;
         case Kind::recorder: return (facts & recorder_fact) != 0;
         case Kind::in_group: return (facts & group_fact) != 0;
-        case Kind::remote_role: return (facts >> first_role_fact & ConditionParts::roles(condition)) != 0;
+        case Kind::remote_role:
+            return (facts >> first_role_fact & ConditionParts::roles(condition)) != 0;
         case Kind::both: return left() && right();
         case Kind::either: return left() || right();
         case Kind::negation: return !left();

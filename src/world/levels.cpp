@@ -22,7 +22,8 @@ void leave_level(WorldState& world, std::span<const Actor> chosen) {
     std::vector<ActorRecord*> leaving;
     for (const auto& actor : world.actors) {
         const bool ours = actor->role == Role::authority || actor->placement;
-        if (actor->alive() && ours && !carried.contains(actor->index)) leaving.push_back(actor.get());
+        if (actor->alive() && ours && !carried.contains(actor->index))
+            leaving.push_back(actor.get());
     }
     for (ActorRecord* actor : leaving) end_actor(*actor, EndReason::level_change);
 }
@@ -36,7 +37,8 @@ void assign_placed(ActorRecord& actor, const PlacedInfo& placed) {
 }  // namespace
 
 const LevelInfo* current_level(const WorldState& world) {
-    return world.level.serial == 0 ? nullptr : &world.catalog->description.levels[world.level.index];
+    return world.level.serial == 0 ? nullptr
+                                   : &world.catalog->description.levels[world.level.index];
 }
 
 Value placed_state(const ActorRecord& actor) {
@@ -52,10 +54,12 @@ void enter_level(WorldState& world, LevelVisit visit, std::span<const Actor> car
     std::uint32_t ordinal = 0;
     for (const PlacedInfo& placed : current_level(world)->actors) {
         const ClassLayout& layout = *world.catalog->find_class(placed.class_name);
-        ActorRecord* actor = allocate_actor(world, layout, Role::authority, placed_id(visit, ordinal++));
+        ActorRecord* actor =
+            allocate_actor(world, layout, Role::authority, placed_id(visit, ordinal++));
         if (actor == nullptr) break;
         assign_placed(*actor, placed);
-        if (world.side == Side::client && placed.placement != Placement::fixed) take_proxy_role(*actor);
+        if (world.side == Side::client && placed.placement != Placement::fixed)
+            take_proxy_role(*actor);
         arrivals.push_back(actor);
     }
     // Only now, so that each can find the others.

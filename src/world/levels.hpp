@@ -7,7 +7,9 @@
 namespace ft::detail {
 
 /// Both sides give a level's actors the same ids without a word.
-constexpr ActorId placed_id(LevelVisit visit, std::uint32_t ordinal) { return {ordinal, 4 * visit.serial + 2}; }
+constexpr ActorId placed_id(LevelVisit visit, std::uint32_t ordinal) {
+    return {ordinal, 4 * visit.serial + 2};
+}
 
 /// Null before the first level.
 const LevelInfo* current_level(const WorldState& world);

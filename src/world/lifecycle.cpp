@@ -21,7 +21,8 @@ ActorRecord& take_record(WorldState& world) {
 }
 
 ActorId new_id(const ActorRecord& record) {
-    return {record.index, record.world->side == Side::server ? 2 * record.life - 1 : 4 * record.life};
+    return {record.index,
+            record.world->side == Side::server ? 2 * record.life - 1 : 4 * record.life};
 }
 
 /// The spawn that the first simulation of this tick made, if a resimulation is asking again.
@@ -43,7 +44,9 @@ void free_record(ActorRecord& actor) {
 
 ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role role, ActorId id) {
     if (world.free_actors.empty() && world.actors.size() == max_actors) {
-        world.report(ErrorCode::over_limit, fmt::format("cannot spawn {}: a world holds at most {} actors", layout.name(), max_actors));
+        world.report(ErrorCode::over_limit,
+                     fmt::format("cannot spawn {}: a world holds at most {} actors", layout.name(),
+                                 max_actors));
         return nullptr;
     }
     ActorRecord& actor = take_record(world);
@@ -73,18 +76,23 @@ void begin_actor(ActorRecord& actor) {
     touch(actor, 0);
     world.population_changed = true;
     world.ticking.set(actor.index, info.on_tick != nullptr);
-    if (!world.game_state && info.name == world.catalog->options().game_state) world.game_state = handle(actor);
+    if (!world.game_state && info.name == world.catalog->options().game_state)
+        world.game_state = handle(actor);
     if (actor.role == Role::authority) set_lifespan(actor, info.options.lifespan);
     if (info.on_begin) info.on_begin(handle(actor));
 }
 
-Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<const Initial> initial) {
+Actor spawn_actor(WorldState& world, std::string_view class_name,
+                  std::span<const Initial> initial) {
     const ClassLayout* layout = world.catalog->find_class(class_name);
-    const auto foreign = [&](const Initial& each) { return layout->component_index(each.type) == 0; };
+    const auto foreign = [&](const Initial& each) {
+        return layout->component_index(each.type) == 0;
+    };
     if (layout == nullptr || std::ranges::any_of(initial, foreign)) {
         world.report(ErrorCode::bad_argument,
                      fmt::format("cannot spawn {}: {}", class_name,
-                                 layout == nullptr ? "there is no such class" : "it was given a component that it lacks"));
+                                 layout == nullptr ? "there is no such class"
+                                                   : "it was given a component that it lacks"));
         return {};
     }
     const PredictionKey key = world.window.next_dependent();
@@ -137,7 +145,8 @@ void adopt(ActorRecord& actor) {
     set_lifespan(actor, actor.layout->options().lifespan);
 }
 
-void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided, Verdict verdict) {
+void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided,
+                   Verdict verdict) {
     std::vector<Actor> settled;
     std::erase_if(world.keyed_spawns, [&](const Actor& actor) {
         const ActorRecord* record = living(actor);
@@ -148,7 +157,8 @@ void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& 
     for (const Actor& actor : settled) {
         ActorRecord* record = living(actor);
         if (record == nullptr) continue;
-        const bool stood_in = world.side == Side::client && record->header().remote_role != Role::none;
+        const bool stood_in =
+            world.side == Side::client && record->header().remote_role != Role::none;
         if (verdict != Verdict::accepted) {
             end_actor(*record, EndReason::rejected);
         } else if (stood_in) {

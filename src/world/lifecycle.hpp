@@ -10,7 +10,8 @@ namespace ft::detail {
 
 /// An actor with its class's defaults that game code has not heard of yet. Without an `id` it gets
 /// a new one. Null, and reported, if the world is full.
-ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role role, ActorId id = {});
+ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role role,
+                            ActorId id = {});
 void assign_initial(ActorRecord& actor, std::span<const Initial> initial);
 void begin_actor(ActorRecord& actor);
 
@@ -28,7 +29,8 @@ void adopt(ActorRecord& actor);
 
 /// Ends the spawns that were made under keys with this root, as the verdict demands. On a client
 /// an accepted one only stood in for the server's actor, unless its class is never replicated.
-void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided, Verdict verdict);
+void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided,
+                   Verdict verdict);
 
 /// Frees the actors that have ended, and forgets what was touched.
 void retire(WorldState& world);

@@ -45,13 +45,15 @@ void start_notifying(ActorRecord& actor) {
 void notify(WorldState& world) {
     if (std::exchange(world.population_changed, false)) {
         std::erase_if(world.referrers, [](const Actor& actor) { return !actor; });
-        world.unnotified.insert(world.unnotified.end(), world.referrers.begin(), world.referrers.end());
+        world.unnotified.insert(world.unnotified.end(), world.referrers.begin(),
+                                world.referrers.end());
     }
     const std::size_t count = world.unnotified.size();
     for (std::size_t i = 0; i < count; ++i) {
         if (ActorRecord* actor = living(world.unnotified[i])) notify(*actor);
     }
-    world.unnotified.erase(world.unnotified.begin(), world.unnotified.begin() + static_cast<std::ptrdiff_t>(count));
+    world.unnotified.erase(world.unnotified.begin(),
+                           world.unnotified.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 }  // namespace ft::detail

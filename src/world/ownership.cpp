@@ -25,7 +25,8 @@ bool can_link(ActorRecord& actor, ActorRecord* target, Chain chain) {
     if (target == nullptr && length <= max_chain_length) return true;
     actor.world->report(ErrorCode::over_limit,
                         fmt::format("a chain of {} through {} would be a loop, or longer than {}",
-                                    chain == &Header::parent ? "parents" : "owners", actor.layout->name(), max_chain_length));
+                                    chain == &Header::parent ? "parents" : "owners",
+                                    actor.layout->name(), max_chain_length));
     return false;
 }
 
@@ -56,7 +57,8 @@ void pass_down_owner(ActorRecord& actor, PlayerId owner) {
 
 PlayerRecord* rightful_predictor(const ActorRecord& actor) {
     const Header& header = actor.header();
-    const bool replicates = actor.alive() && !actor.torn_off && header.remote_role != Role::none && !actor.layout->options().send_once;
+    const bool replicates = actor.alive() && !actor.torn_off && header.remote_role != Role::none &&
+                            !actor.layout->options().send_once;
     const bool wanted = actor.controller != nullptr || header.remote_role == Role::autonomous_proxy;
     PlayerRecord* owner = replicates && wanted ? find_player(*actor.world, header.owner) : nullptr;
     return owner != nullptr && !owner->local ? owner : nullptr;
@@ -70,7 +72,8 @@ PlayerRecord& add_player(WorldState& world, bool local) {
     player = {.world = &world, .id = PlayerId{++world.players_so_far}, .local = local};
     world.players_by_id[player.id] = &player;
     if (local) world.local_player = player.id;
-    if (const ClassLayout* layout = world.catalog->find_class(world.catalog->options().player_state)) {
+    if (const ClassLayout* layout =
+            world.catalog->find_class(world.catalog->options().player_state)) {
         if (ActorRecord* state = allocate_actor(world, *layout, Role::authority)) {
             player.state = handle(*state);
             set_owner(*state, &player);
@@ -83,11 +86,13 @@ PlayerRecord& add_player(WorldState& world, bool local) {
 void remove_player(PlayerRecord& player) {
     WorldState& world = *player.world;
     for (const Actor& actor : handle(player).controlled()) {
-        if (const ActorRecord* record = living(actor); record != nullptr && !record->placement) actor.destroy();
+        if (const ActorRecord* record = living(actor); record != nullptr && !record->placement)
+            actor.destroy();
     }
     player.state.destroy();
     for (const auto& actor : world.actors) {
-        if (actor->alive() && actor->header().owner == player.id) pass_down_owner(*actor, PlayerId::none);
+        if (actor->alive() && actor->header().owner == player.id)
+            pass_down_owner(*actor, PlayerId::none);
     }
     world.players_by_id.erase(player.id);
     player = {};
@@ -125,8 +130,9 @@ void regroup(ActorRecord& actor) {
     if (predictor == nullptr) return;
     std::vector<ActorRecord*>& group = predictor->predicted;
     if (group.size() == max_predicted_actors) {
-        actor.world->report(ErrorCode::over_limit, fmt::format("a player cannot predict a {}: the limit is {} actors",
-                                                               actor.layout->name(), max_predicted_actors));
+        actor.world->report(ErrorCode::over_limit,
+                            fmt::format("a player cannot predict a {}: the limit is {} actors",
+                                        actor.layout->name(), max_predicted_actors));
         return;
     }
     group.insert(std::ranges::upper_bound(group, actor.id, {}, &ActorRecord::id), &actor);
@@ -138,7 +144,8 @@ std::vector<ActorRecord*> unlink(ActorRecord& actor) {
     set_controller(actor, nullptr);
     // Its own header stays as it was, because its last calls are concealed with its parent.
     for (const Chain chain : {&Header::parent, &Header::owning_actor}) {
-        if (ActorRecord* above = find_actor(*actor.world, actor.header().*chain)) std::erase(above->dependents, &actor);
+        if (ActorRecord* above = find_actor(*actor.world, actor.header().*chain))
+            std::erase(above->dependents, &actor);
     }
     std::vector<ActorRecord*> sub_objects;
     for (ActorRecord* below : std::exchange(actor.dependents, {})) {

@@ -25,7 +25,8 @@ void Player::control(Actor actor) const {
 
 void Player::release(Actor actor) const {
     ActorRecord* record = living(actor);
-    if (*this && record != nullptr && record->controller == record_) set_controller(*record, nullptr);
+    if (*this && record != nullptr && record->controller == record_)
+        set_controller(*record, nullptr);
 }
 
 std::vector<Actor> Player::controlled() const {
@@ -38,7 +39,10 @@ std::vector<Actor> Player::controlled() const {
 void Player::view_from(std::vector<Viewpoint> viewpoints) const {
     if (!*this) return;
     if (viewpoints.size() > max_viewpoints) {
-        record_->world->report(ErrorCode::over_limit, fmt::format("a player has at most {} viewpoints; the rest are ignored", max_viewpoints));
+        record_->world->report(
+            ErrorCode::over_limit,
+            fmt::format("a player has at most {} viewpoints; the rest are ignored",
+                        max_viewpoints));
         viewpoints.resize(max_viewpoints);
     }
     record_->viewpoints = std::move(viewpoints);

@@ -62,7 +62,7 @@ struct ActorRecord {
     std::vector<ActorRecord*> dependents;  ///< Attached to it or owned through it.
     std::optional<Tick> expiry;
     PredictionKey spawn_key;
-    std::uint64_t replica = 0;  ///< The serial number of the one that feeds it, on a client.
+    std::uint64_t replica = 0;     ///< The serial number of the one that feeds it, on a client.
     Tick predicted_until = never;  ///< The last tick whose prediction group held it, on a client.
 
     Value input;
@@ -87,7 +87,9 @@ struct PlayerRecord {
     std::vector<ActorRecord*> controlled;
     std::vector<ActorRecord*> predicted;  ///< The prediction group, in the order of ids.
 
-    [[nodiscard]] bool is_in(Group group) const { return std::ranges::find(groups, group) != groups.end(); }
+    [[nodiscard]] bool is_in(Group group) const {
+        return std::ranges::find(groups, group) != groups.end();
+    }
 };
 
 /// A remote function that has been called here, and is yet to be sent.
@@ -169,7 +171,9 @@ struct WorldState {
     void report(ErrorCode code, std::string message);
 
     /// Whether somebody looks at this world, so that notifications have a use.
-    [[nodiscard]] bool shows() const { return side == Side::client || local_player != PlayerId::none; }
+    [[nodiscard]] bool shows() const {
+        return side == Side::client || local_player != PlayerId::none;
+    }
 };
 
 /// Opens the public handles, for the library.
@@ -190,11 +194,13 @@ struct Access {
     }
 
     static ActorRecord* record(const Actor& actor) {
-        return actor.record_ != nullptr && actor.record_->life == actor.life_ ? actor.record_ : nullptr;
+        return actor.record_ != nullptr && actor.record_->life == actor.life_ ? actor.record_
+                                                                              : nullptr;
     }
 
     static PlayerRecord* record(const Player& player) {
-        return player.record_ != nullptr && player.record_->id == player.id_ ? player.record_ : nullptr;
+        return player.record_ != nullptr && player.record_->id == player.id_ ? player.record_
+                                                                             : nullptr;
     }
 
     static WorldState& state(const World& world) { return *world.state_; }
@@ -204,7 +210,9 @@ struct Access {
 inline Actor handle(ActorRecord& record) { return Access::actor(record, false); }
 inline Actor handle(ActorRecord* record) { return record != nullptr ? handle(*record) : Actor{}; }
 inline Player handle(PlayerRecord& record) { return Access::player(record); }
-inline Player handle(PlayerRecord* record) { return record != nullptr ? handle(*record) : Player{}; }
+inline Player handle(PlayerRecord* record) {
+    return record != nullptr ? handle(*record) : Player{};
+}
 
 /// Null unless the handle is true.
 inline ActorRecord* living(const Actor& actor) {
@@ -233,7 +241,8 @@ inline void touch(ActorRecord& actor, std::uint32_t component) {
 
 /// The actor's components, as the current view draws them or as they are.
 inline const Value& shown_block(const ActorRecord& actor, bool drawn) {
-    return drawn && actor.drawn && actor.drawn_frame == actor.world->frame ? actor.drawn : actor.block;
+    return drawn && actor.drawn && actor.drawn_frame == actor.world->frame ? actor.drawn
+                                                                           : actor.block;
 }
 
 /// The class must have a location.

@@ -32,7 +32,8 @@ void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
 }
 
 bool tick_is_due(const ActorRecord& actor) {
-    return actor.header().ticking && (actor.world->tick.number + actor.id.index) % actor.layout->tick_interval == 0;
+    return actor.header().ticking &&
+           (actor.world->tick.number + actor.id.index) % actor.layout->tick_interval == 0;
 }
 
 void run_timers(WorldState& world) {
@@ -47,9 +48,12 @@ void run_timers(WorldState& world) {
 }
 
 void run_on_tick(WorldState& world) {
-    const auto chosen = [](const ActorRecord& actor) { return is_simulated(actor) && tick_is_due(actor); };
+    const auto chosen = [](const ActorRecord& actor) {
+        return is_simulated(actor) && tick_is_due(actor);
+    };
     run_each(world, world.ticking, chosen, [&](ActorRecord& actor) {
-        run_predictably(actor, Phase::timers, [&] { actor.layout->info->on_tick(handle(actor), world.step); });
+        run_predictably(actor, Phase::timers,
+                        [&] { actor.layout->info->on_tick(handle(actor), world.step); });
     });
 }
 
@@ -92,10 +96,21 @@ void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks) {
     world.mode = Mode::idle;
 }
 
+void rebase(WorldState& world, Tick tick) {
+    const std::int64_t shift = tick - std::exchange(world.tick, tick);
+    for (auto& [due, action] : std::exchange(world.timers, {}))
+        world.timers.emplace(due + shift, std::move(action));
+    for (const auto& [due, index] : std::exchange(world.expiries, {})) {
+        world.expiries.insert({due + shift, index});
+        world.actors[index]->expiry = due + shift;
+    }
+}
+
 void run_simulated_tick(WorldState& world, Tick tick) {
     const Tick predicted = std::exchange(world.tick, tick);
     const auto chosen = [](const ActorRecord& actor) {
-        return actor.role == Role::simulated_proxy && actor.layout->info->tick.simulated && tick_is_due(actor);
+        return actor.role == Role::simulated_proxy && actor.layout->info->tick.simulated &&
+               tick_is_due(actor);
     };
     run_each(world, world.ticking, chosen,
              [&](ActorRecord& actor) { actor.layout->info->on_tick(handle(actor), world.step); });

@@ -18,6 +18,10 @@ void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks);
 /// Runs the functions marked simulated, for the tick at which a client is drawing its proxies.
 void run_simulated_tick(WorldState& world, Tick tick);
 
+/// Moves a client that has just joined to the server's tick. Timers keep the time that they had
+/// left.
+void rebase(WorldState& world, Tick tick);
+
 /// Whether ticks, as the world is running them now, move this actor on.
 bool is_simulated(const ActorRecord& actor);
 

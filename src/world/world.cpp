@@ -36,7 +36,8 @@ PlayerRecord* find_player(const WorldState& world, PlayerId id) {
 glm::dvec3 location_of(const ClassLayout& layout, const Value& block) {
     glm::dvec3 location{0};
     glm::length_t axis = 0;
-    for (const Leaf& leaf : layout.location) location[axis++] = load_real(leaf.number.scalar, block.at(leaf.offset));
+    for (const Leaf& leaf : layout.location)
+        location[axis++] = load_real(leaf.number.scalar, block.at(leaf.offset));
     return location;
 }
 
@@ -73,11 +74,15 @@ void World::after(Duration delay, std::function<void(Step&)> action) {
 }
 
 Result<> World::change_level(std::string_view name, std::span<const Actor> carried) {
-    if (state_->side != Side::server) return failure(ErrorCode::not_allowed, "only the server changes the level");
+    if (state_->side != Side::server)
+        return failure(ErrorCode::not_allowed, "only the server changes the level");
     const auto& levels = state_->catalog->description.levels;
     const auto level = std::ranges::find(levels, name, &LevelInfo::name);
-    if (level == levels.end()) return failure(ErrorCode::bad_argument, fmt::format("there is no level {}", name));
-    enter_level(*state_, {state_->level.serial + 1, static_cast<std::uint32_t>(level - levels.begin())}, carried);
+    if (level == levels.end())
+        return failure(ErrorCode::bad_argument, fmt::format("there is no level {}", name));
+    enter_level(*state_,
+                {state_->level.serial + 1, static_cast<std::uint32_t>(level - levels.begin())},
+                carried);
     return {};
 }
 
@@ -90,10 +95,13 @@ Actor World::placed(std::string_view name) const {
     const LevelInfo* level = current_level(*state_);
     if (level == nullptr) return {};
     const auto found = std::ranges::find(level->actors, name, &PlacedInfo::name);
-    return find(placed_id(state_->level, static_cast<std::uint32_t>(found - level->actors.begin())));
+    return find(
+        placed_id(state_->level, static_cast<std::uint32_t>(found - level->actors.begin())));
 }
 
-void World::on_problem(std::function<void(const Error&)> handler) { state_->on_problem = std::move(handler); }
+void World::on_problem(std::function<void(const Error&)> handler) {
+    state_->on_problem = std::move(handler);
+}
 
 void World::set_context(TypeKey type, void* context) {
     std::erase_if(state_->contexts, [&](const auto& entry) { return entry.first == type; });
@@ -109,7 +117,9 @@ void* World::context(TypeKey type) const {
 
 Tick Step::tick() const { return state_->tick; }
 
-float Step::seconds() const { return 1.0F / static_cast<float>(state_->catalog->options().tick_rate); }
+float Step::seconds() const {
+    return 1.0F / static_cast<float>(state_->catalog->options().tick_rate);
+}
 
 World& Step::world() const { return state_->facade; }
 

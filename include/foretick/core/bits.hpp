@@ -59,7 +59,8 @@ public:
         return flag;
     }
 
-    /// An Exp-Golomb code: values below 2^`order` take `order` + 1 bits, and each doubling two more.
+    /// An Exp-Golomb code: values below 2^`order` take `order` + 1 bits, and each doubling two
+    /// more.
     void write_number(std::uint64_t value, unsigned order = 0);
     void write_signed(std::int64_t value, unsigned order = 0);
     void write_bytes(Bytes bytes);

@@ -22,6 +22,9 @@ enum class DisconnectReason : std::uint8_t {
     bad_token,
     token_expired,
     different_game,  ///< The two sides were built from different descriptions.
+    refused,         ///< By the game's own rule of admission.
+    replaced,        ///< The player came back on another connection.
+    too_slow,        ///< The client could not keep up with its reliable messages.
     protocol_error,  ///< The peer sent something that no Foretick peer would.
 };
 

@@ -27,8 +27,8 @@ struct ActorRecord;
 /// A handle to an actor: cheap to copy, and safe to keep for as long as its world exists.
 ///
 /// Once the actor has ended the handle is false, changes through it do nothing and questions get
-/// empty answers. Only `get`, `edit`, `add`, `input` and `world` need an actor, and they keep working
-/// until the end of the tick in which it ended, as do the references that they gave.
+/// empty answers. Only `get`, `edit`, `add`, `input` and `world` need an actor, and they keep
+/// working until the end of the tick in which it ended, as do the references that they gave.
 ///
 /// What changes an actor's place in the world (ending, owning, attaching and so on) takes
 /// authority. On a proxy it does nothing, so that shared game code need not ask.
@@ -61,7 +61,8 @@ public:
     /// Adds or replaces a component that the class declares as optional.
     template <class Component>
     Component& add(Component value) const {
-        return *static_cast<Component*>(edit(detail::type_key<Component>(), true)) = std::move(value);
+        return *static_cast<Component*>(edit(detail::type_key<Component>(), true)) =
+                   std::move(value);
     }
 
     /// Removes an optional component, if it is there.

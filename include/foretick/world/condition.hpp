@@ -14,8 +14,19 @@ namespace detail {
 struct ConditionParts;
 
 enum class ConditionKind : std::uint8_t {
-    always, never, initial, owner, recorder, in_group, remote_role,
-    switched, actor_test, viewer_test, both, either, negation,
+    always,
+    never,
+    initial,
+    owner,
+    recorder,
+    in_group,
+    remote_role,
+    switched,
+    actor_test,
+    viewer_test,
+    both,
+    either,
+    negation,
 };
 
 }  // namespace detail
@@ -94,7 +105,9 @@ Condition viewer(std::function<bool(Actor, Player)> test);
 /// A member of one of the actor's components has this value.
 template <class Component, class Member>
 Condition is(Member Component::* member, std::type_identity_t<Member> value) {
-    return actor([=](Actor self) { return self.has<Component>() && self.get<Component>().*member == value; });
+    return actor([=](Actor self) {
+        return self.has<Component>() && self.get<Component>().*member == value;
+    });
 }
 
 }  // namespace when

@@ -27,7 +27,8 @@ struct ClassOptions {
     /// A viewer for whom this is false loses the actor on that very tick. It is for secrets: owner
     /// only, by group, or hidden by stealth.
     Condition visible;
-    /// Viewers further from the class's location do not get it. In the game's units; 0 is any distance.
+    /// Viewers further from the class's location do not get it. In the game's units; 0 is any
+    /// distance.
     double relevant_within = 0;
     /// A further test for viewers in range, such as line of sight.
     Condition relevant;
@@ -69,7 +70,8 @@ struct RpcOptions {
     bool reliable = true;
     /// Which viewers get a call from the server, among those that have the actor.
     Condition when;
-    /// The most calls a second that the server takes from one client. A second's worth may come at once.
+    /// The most calls a second that the server takes from one client. A second's worth may come at
+    /// once.
     double max_rate = 60;
 };
 

@@ -8,11 +8,11 @@ namespace ft {
 
 /// The parts of a tick, in order. In each, the library's own work comes before the systems.
 enum class Phase : std::uint8_t {
-    timers,     ///< Lifespans, `World::after` and `on_tick`.
-    server,     ///< Calls from clients. This phase does not run on a client.
-    commands,   ///< `on_command`.
+    timers,    ///< Lifespans, `World::after` and `on_tick`.
+    server,    ///< Calls from clients. This phase does not run on a client.
+    commands,  ///< `on_command`.
     abilities,
-    movement,   ///< `on_input`.
+    movement,  ///< `on_input`.
 };
 
 /// The tick that game code is running in.

@@ -34,7 +34,8 @@ public:
     World& operator=(const World&) = delete;
     ~World() = default;
 
-    /// The tick that is running, or else the last one that ran. A client's is ahead of the server's.
+    /// The tick that is running, or else the last one that ran. A client's is ahead of the
+    /// server's.
     [[nodiscard]] Tick tick() const;
     /// The nearest whole number of ticks.
     [[nodiscard]] std::int64_t ticks(Duration duration) const;

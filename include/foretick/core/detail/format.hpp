@@ -37,12 +37,13 @@ struct ValueType {
 
     template <class T>
     static constexpr ValueType of() {
-        return {type_key<T>(),
-                sizeof(T),
-                alignof(T),
-                [](void* at) { new (at) T{}; },
-                [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); },
-                [](void* at) { static_cast<T*>(at)->~T(); }};
+        return {
+            type_key<T>(),
+            sizeof(T),
+            alignof(T),
+            [](void* at) { new (at) T{}; },
+            [](void* to, const void* from) { *static_cast<T*>(to) = *static_cast<const T*>(from); },
+            [](void* at) { static_cast<T*>(at)->~T(); }};
     }
 };
 
@@ -79,7 +80,7 @@ struct Format {
 
     Kind kind = Kind::record;
     std::string name;
-    std::size_t offset = 0;     ///< Within the enclosing record.
+    std::size_t offset = 0;  ///< Within the enclosing record.
     Quantiser number;
     std::vector<Format> parts;  ///< A record's members, or the one item of a container.
     std::size_t limit = 0;      ///< A container's most items.
@@ -87,7 +88,7 @@ struct Format {
     std::string codec;
     std::function<void(const void*, BitWriter&)> write;
     std::function<void(void*, BitReader&)> read;
-    std::string mistake;        ///< Why this format cannot work. Reported when the game starts.
+    std::string mistake;  ///< Why this format cannot work. Reported when the game starts.
 };
 
 Format number_format(Scalar scalar, Exact);
@@ -99,6 +100,9 @@ Format tick_format();
 Format actor_format();
 Format container_format(Format::Kind kind, std::size_t limit, const Container& container,
                         std::vector<Format> item = {});
+
+/// Whether two values agree, with real numbers outside containers allowed to differ by `tolerance`.
+bool same_value(const Format& format, const void* a, const void* b, double tolerance = 0);
 
 /// `format` as a member of a record.
 Format member_format(Format format, std::string name, std::size_t offset);

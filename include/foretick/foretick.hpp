@@ -1,0 +1,12 @@
+#pragma once
+
+// All that a game needs.
+
+#include "foretick/core/random.hpp"
+#include "foretick/platform/environment.hpp"
+#include "foretick/platform/run.hpp"
+#include "foretick/platform/udp.hpp"
+#include "foretick/session/client.hpp"
+#include "foretick/session/game.hpp"
+#include "foretick/session/server.hpp"
+#include "foretick/session/test_bed.hpp"

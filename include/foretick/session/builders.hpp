@@ -1,0 +1,254 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "foretick/core/struct.hpp"
+#include "foretick/session/detail/signature_of.hpp"
+#include "foretick/world/detail/description.hpp"
+
+// What `Game`'s functions return, to go on describing. Each stays valid as long as its game.
+
+namespace ft {
+
+template <class T>
+class ComponentBuilder {
+public:
+    explicit ComponentBuilder(detail::ComponentInfo& info) : info_(&info) {}
+
+    /// Replicates a member. After it may come, in this order, a quantiser and then any of: a
+    /// `Condition`, `unpredicted`, a `Tolerance`, a `WhenHidden`. Members that are not described
+    /// stay on each machine, and are rolled back with the rest.
+    template <class Member, class Owner, class First = Exact, class... Options>
+    ComponentBuilder& field(std::string name, Member Owner::* member, const First& first = {},
+                            const Options&... options) {
+        detail::FieldInfo& field = info_->fields.emplace_back();
+        field.type = detail::ValueType::of<Member>();
+        if constexpr (requires { field.apply(first); }) {
+            field.format = detail::field_format<T>(std::move(name), member, Exact{});
+            field.apply(first);
+        } else {
+            field.format = detail::field_format<T>(std::move(name), member, first);
+        }
+        (field.apply(options), ...);
+        return *this;
+    }
+
+    /// As `field`, for the vector that says where the actor is.
+    template <class Member, class Owner, class... Options>
+    ComponentBuilder& location(std::string name, Member Owner::* member,
+                               const Options&... options) {
+        field(std::move(name), member, options...);
+        info_->fields.back().location = true;
+        return *this;
+    }
+
+    /// Runs `changed(actor, old_value)` wherever the game is shown, once for each change that is
+    /// shown there, and at the start if the value is not the default. An `ActorId` counts as empty
+    /// while it does not resolve.
+    template <class Member, class Owner, class Function>
+    ComponentBuilder& on_change(Member Owner::* member, Function changed) {
+        return listen(member, [changed = std::move(changed)](Actor actor, const void* old) {
+            changed(actor, *static_cast<const Member*>(old));
+        });
+    }
+
+    /// For a keyed list, runs `changed(actor, key, before, after)` for each item that differs, in
+    /// the order of the keys. `before` is null for a new item, and `after` for a removed one.
+    template <class Map, class Owner, class Function>
+    ComponentBuilder& on_item(Map Owner::* member, Function changed) {
+        const detail::FieldInfo* field = find(member);
+        const detail::Format item = field != nullptr && !field->format.parts.empty()
+                                        ? field->format.parts[0]
+                                        : detail::Format{};
+        return listen(member, [member, item, changed = std::move(changed)](Actor actor,
+                                                                           const void* old) {
+            const Map& before = *static_cast<const Map*>(old);
+            const Map after = actor.get<T>().*member;
+            Map all = before;
+            all.insert(after.begin(), after.end());
+            for (const auto& entry : all) {
+                const auto* was = before.contains(entry.first) ? &before.at(entry.first) : nullptr;
+                const auto* is = after.contains(entry.first) ? &after.at(entry.first) : nullptr;
+                if (was == nullptr || is == nullptr || !detail::same_value(item, was, is))
+                    changed(actor, entry.first, was, is);
+            }
+        });
+    }
+
+private:
+    template <class Member, class Owner>
+    detail::FieldInfo* find(Member Owner::* member) {
+        for (detail::FieldInfo& field : info_->fields) {
+            if (field.format.offset == detail::offset_of<T>(member)) return &field;
+        }
+        return nullptr;
+    }
+
+    template <class Member, class Owner>
+    ComponentBuilder& listen(Member Owner::* member,
+                             std::function<void(Actor, const void*)> listener) {
+        detail::FieldInfo* field = find(member);
+        if (field == nullptr) {
+            info_->mistake = "on_change and on_item must come after the field that they are for";
+        } else if (field->on_change) {
+            info_->mistake = "field " + field->format.name + " has two notifications";
+        } else {
+            field->on_change = std::move(listener);
+        }
+        return *this;
+    }
+
+    detail::ComponentInfo* info_;
+};
+
+/// Describes an input, a command, a remote function or the join message.
+template <class T>
+class MessageBuilder {
+public:
+    explicit MessageBuilder(detail::MessageInfo& info) : info_(&info) {}
+
+    template <class Member, class Owner, class Spec = Exact>
+    MessageBuilder& field(std::string name, Member Owner::* member, const Spec& spec = {}) {
+        info_->format.parts.push_back(detail::field_format<T>(std::move(name), member, spec));
+        return *this;
+    }
+
+protected:
+    detail::MessageInfo* info_;
+};
+
+template <class T>
+class RpcBuilder : MessageBuilder<T> {
+public:
+    using MessageBuilder<T>::MessageBuilder;
+
+    template <class Member, class Owner, class Spec = Exact>
+    RpcBuilder& field(std::string name, Member Owner::* member, const Spec& spec = {}) {
+        MessageBuilder<T>::field(std::move(name), member, spec);
+        return *this;
+    }
+
+    /// The server drops and counts a call to it for which `valid(actor, message)` is false.
+    template <class Function>
+    RpcBuilder& validate(Function valid) {
+        this->info_->validate = [valid = std::move(valid)](Actor actor, const void* message) {
+            return valid(actor, *static_cast<const T*>(message));
+        };
+        return *this;
+    }
+};
+
+class ClassBuilder {
+public:
+    explicit ClassBuilder(detail::ClassInfo& info) : info_(&info) {}
+
+    /// A component that actors gain and lose in play, with `Actor::add` and `remove`. A viewer for
+    /// whom `when` is false does not see it at all. `changed` runs, where the game is shown, when
+    /// it comes or goes.
+    template <class Component>
+    ClassBuilder& optional(const Condition& when = {}, std::function<void(Actor)> changed = {}) {
+        detail::ClassPart& part =
+            info_->parts.emplace_back(detail::ClassPart{detail::type_key<Component>(), true, when});
+        if (changed)
+            part.on_change = [changed = std::move(changed)](Actor actor, const void* /*old*/) {
+                changed(actor);
+            };
+        return *this;
+    }
+
+    /// Runs on every machine that gets the actor, once its first state is in place.
+    ClassBuilder& on_begin(std::function<void(Actor)> function) {
+        info_->on_begin = std::move(function);
+        return *this;
+    }
+
+    /// Runs with authority, and predicted on an autonomous proxy.
+    ClassBuilder& on_tick(std::function<void(Actor, Step&)> function,
+                          const TickOptions& options = {}) {
+        info_->on_tick = std::move(function);
+        info_->tick = options;
+        return *this;
+    }
+
+    /// Runs on every machine that loses the actor. Its components can still be read.
+    ClassBuilder& on_end(std::function<void(Actor, EndReason)> function) {
+        info_->on_end = std::move(function);
+        return *this;
+    }
+
+    /// `void (Actor, const Input&, Step&)`. It runs on every tick while the actor is controlled or
+    /// driven: on the server, and predicted on the controlling client.
+    template <class Function>
+    ClassBuilder& on_input(Function function) {
+        using Input = detail::MessageOf<Function>;
+        info_->on_input = {
+            detail::type_key<Input>(),
+            [function = std::move(function)](Actor actor, const void* input, Step& step) {
+                function(actor, *static_cast<const Input*>(input), step);
+            }};
+        return *this;
+    }
+
+    /// `Verdict (Actor, const Command&, Step&)`. It runs predicted on the owner, then on the
+    /// server. A rejection undoes its changes to this actor's components and ends what it spawned;
+    /// it should decide before it changes anything else.
+    template <class Function>
+    ClassBuilder& on_command(Function function) {
+        using Command = detail::MessageOf<Function>;
+        info_->on_command.push_back(
+            {detail::type_key<Command>(),
+             [function = std::move(function)](Actor actor, const void* command, Step& step) {
+                 return function(actor, *static_cast<const Command*>(command), step);
+             }});
+        return *this;
+    }
+
+    /// `void (Actor, const Message&)`, or with a third parameter, the `Player` who called the
+    /// server.
+    template <class Function>
+    ClassBuilder& on_call(Function function) {
+        using Message = detail::MessageOf<Function>;
+        info_->on_call.push_back(
+            {detail::type_key<Message>(),
+             [function = std::move(function)](Actor actor, const void* message,
+                                              [[maybe_unused]] Player sender) {
+                 if constexpr (std::is_invocable_v<Function, Actor, const Message&>) {
+                     function(actor, *static_cast<const Message*>(message));
+                 } else {
+                     function(actor, *static_cast<const Message*>(message), sender);
+                 }
+             }});
+        return *this;
+    }
+
+private:
+    detail::ClassInfo* info_;
+};
+
+class LevelBuilder {
+public:
+    explicit LevelBuilder(detail::LevelInfo& info) : info_(&info) {}
+
+    /// An actor that both sides make when the level loads. `World::placed` finds it by `name`.
+    template <class... Components>
+    LevelBuilder& place(std::string name, std::string class_name, Placement placement,
+                        const Components&... components) {
+        const auto values = std::make_shared<const std::tuple<Components...>>(components...);
+        info_->actors.push_back(
+            {std::move(name),
+             std::move(class_name),
+             placement,
+             {detail::Initial{detail::type_key<Components>(), &std::get<Components>(*values)}...},
+             values});
+        return *this;
+    }
+
+private:
+    detail::LevelInfo* info_;
+};
+
+}  // namespace ft

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "foretick/prediction/prediction.hpp"
+#include "foretick/prediction/view.hpp"
+#include "foretick/session/detail/sampling.hpp"
+#include "foretick/session/game.hpp"
+#include "foretick/transport/link.hpp"
+#include "foretick/transport/security.hpp"
+#include "foretick/transport/status.hpp"
+
+namespace ft {
+
+namespace detail {
+class ClientState;
+}
+
+/// Proves to a server that a new connection is an earlier one's player. Keep it secret.
+using RejoinSecret = std::array<std::uint8_t, 16>;
+
+struct ClientOptions {
+    DialOptions dial;
+    /// Comes back as the player who was given this. If that player has gone, it joins as a new one.
+    std::optional<RejoinSecret> rejoin;
+    /// How far in the past other actors are drawn, at most a second. By default it follows the
+    /// jitter.
+    std::optional<Duration> interpolation_delay;
+};
+
+struct ClientStats {
+    ConnectionStats connection;
+    DropStats drops;
+    Duration lead{};  ///< From the server's tick that is arriving to the predicted one.
+    Duration interpolation_delay{};  ///< From that tick back to the drawn one.
+    std::uint64_t corrections = 0;   ///< Rollbacks because a prediction was wrong.
+    std::uint64_t ticks_resimulated = 0;
+    std::uint64_t commands_sent = 0;
+    std::uint64_t commands_accepted = 0;
+    std::uint64_t commands_rejected = 0;  ///< By the server.
+};
+
+/// One player's connection and its copy of the world. It owns no clock and no thread: call `update`
+/// on every frame.
+class Client {
+public:
+    /// `addresses` are those of one server. `connect` is the usual way to get one.
+    static Result<Client> create(const Game& game, std::unique_ptr<Link> link,
+                                 std::vector<Address> addresses, const ClientOptions& options,
+                                 Environment environment);
+
+    Client(Client&& other) noexcept;
+    Client& operator=(Client&& other) noexcept;
+    /// Tells the server, without running any delegate.
+    ~Client();
+
+    /// Sets the game's join message. Call it before the first update.
+    template <class Message>
+    Result<> introduce(const Message& message) {
+        return introduce(detail::type_key<Message>(), &message);
+    }
+
+    /// `read()`, or `read(actor)`, gives the input of each controlled actor that takes an `Input`.
+    /// It runs once before each predicted tick, and may issue commands for that tick.
+    template <class Input, class Function>
+    void sample(Function read) {
+        set_sampler(detail::type_key<Input>(), detail::sampler_for<Input>(std::move(read)));
+    }
+
+    /// Reads what has arrived, corrects and advances the prediction, and sends.
+    void update(Time now);
+
+    /// Tells the server. The world stays as it is.
+    void disconnect();
+
+    /// Whether the server has admitted this client and its ticks are running.
+    [[nodiscard]] bool playing() const;
+    /// Why the connection was refused or has ended.
+    [[nodiscard]] const std::optional<Disconnect>& disconnected() const;
+    /// For a loading screen: from 0 to 1, how many of the actors that were relevant on joining, or
+    /// on the last change of level, have arrived.
+    [[nodiscard]] double progress() const;
+    /// Zeros until the client is admitted.
+    [[nodiscard]] RejoinSecret rejoin_secret() const;
+
+    /// Every actor here has the state of one whole tick: its own predicted, the others a past one.
+    [[nodiscard]] World& world() const;
+    /// The same actors, blended for this frame.
+    [[nodiscard]] View view() const;
+
+    [[nodiscard]] std::vector<Actor> controlled() const;
+    /// The first of those, or an empty handle.
+    [[nodiscard]] Actor pawn() const;
+
+    [[nodiscard]] ClientStats stats() const;
+
+private:
+    explicit Client(std::unique_ptr<detail::ClientState> state);
+    Result<> introduce(detail::TypeKey type, const void* message);
+    void set_sampler(detail::TypeKey type, std::function<void(Actor, void*)> sampler);
+
+    std::unique_ptr<detail::ClientState> state_;
+};
+
+}  // namespace ft

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "foretick/core/error.hpp"
+#include "foretick/session/builders.hpp"
+
+namespace ft {
+
+/// One description of a game, for its server and its clients alike. Things may be described in any
+/// order. Their names and layout are compared when a client connects; conditions and functions
+/// are not.
+class Game {
+public:
+    explicit Game(GameOptions options) { description_.options = std::move(options); }
+
+    /// A plain, copyable struct that actors are made of.
+    template <class T>
+    ComponentBuilder<T> component(std::string name) {
+        return ComponentBuilder<T>(description_.components.emplace_back(
+            detail::ComponentInfo{std::move(name), detail::ValueType::of<T>()}));
+    }
+
+    template <class... Components>
+    ClassBuilder actor(std::string name, ClassOptions options = {}) {
+        return ClassBuilder(description_.classes.emplace_back(
+            detail::ClassInfo{std::move(name),
+                              std::move(options),
+                              {detail::ClassPart{detail::type_key<Components>()}...}}));
+    }
+
+    /// What a player holds on each tick: up to 16 numbers. `T{}` is the neutral input.
+    template <class T>
+    MessageBuilder<T> input(std::string name = "Input") {
+        return MessageBuilder<T>(add<T>(description_.inputs, std::move(name)));
+    }
+
+    /// An action that the client predicts and the server may reject.
+    template <class T>
+    MessageBuilder<T> command(std::string name) {
+        return MessageBuilder<T>(add<T>(description_.commands, std::move(name)));
+    }
+
+    /// A remote function, with `T` as its arguments.
+    template <class T>
+    RpcBuilder<T> rpc(std::string name, RpcOptions options = {}) {
+        return RpcBuilder<T>(add<T>(description_.rpcs, std::move(name), std::move(options)));
+    }
+
+    /// What a client says about itself when it asks to join.
+    template <class T>
+    MessageBuilder<T> join_message(std::string name = "Join") {
+        return MessageBuilder<T>(add<T>(description_.join_messages, std::move(name)));
+    }
+
+    LevelBuilder level(std::string name) {
+        return LevelBuilder(description_.levels.emplace_back(detail::LevelInfo{std::move(name)}));
+    }
+
+    /// Runs once in that phase of every tick, after the systems that were added before it. Outside
+    /// `Phase::server` it also runs on clients, and in their resimulations.
+    Game& system(Phase phase, std::function<void(Step&)> function) {
+        description_.systems.push_back({phase, std::move(function)});
+        return *this;
+    }
+
+    /// The first mistake in the description. Creating a server or a client checks this too.
+    [[nodiscard]] Result<> check() const;
+
+    [[nodiscard]] const detail::Description& description() const { return description_; }
+
+private:
+    template <class T>
+    static detail::MessageInfo& add(std::deque<detail::MessageInfo>& messages, std::string name,
+                                    RpcOptions options = {}) {
+        return messages.emplace_back(detail::MessageInfo{
+            detail::ValueType::of<T>(), {.name = std::move(name)}, std::move(options)});
+    }
+
+    detail::Description description_;
+};
+
+}  // namespace ft

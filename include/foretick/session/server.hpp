@@ -1,0 +1,124 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "foretick/prediction/view.hpp"
+#include "foretick/session/detail/sampling.hpp"
+#include "foretick/session/game.hpp"
+#include "foretick/session/join_request.hpp"
+#include "foretick/transport/link.hpp"
+#include "foretick/transport/status.hpp"
+
+namespace ft {
+
+namespace detail {
+class ServerState;
+}
+
+/// How numbers that change on most ticks are sent. Clients end up with the same values.
+enum class MotionStream : std::uint8_t {
+    on,  ///< As small differences from a guess, with AVX2 and BMI2 where the processor has them.
+    portable,  ///< The same bytes, without those instructions.
+    off,       ///< Whole, as all other fields are. It takes about four times the bytes.
+};
+
+struct ServerOptions {
+    ListenOptions listen;
+    /// Somebody plays at this machine: a listen server, or without a link a standalone game.
+    bool host = false;
+    /// How long a player whose connection has timed out keeps its place and its actors.
+    Duration rejoin_window{};
+    /// A client that has not been admitted by then is refused.
+    Duration admission_timeout = std::chrono::seconds(10);
+    /// A command that arrives later than this after its tick is rejected. At most 2 seconds.
+    Duration command_lateness = std::chrono::milliseconds(500);
+    MotionStream motion_stream = MotionStream::on;
+    /// From 0 to 2^47.
+    Tick first_tick;
+};
+
+/// What has passed between the server and one player's present connection.
+struct PlayerStats {
+    ConnectionStats connection;
+    std::uint64_t commands_accepted = 0;
+    std::uint64_t commands_rejected = 0;
+    std::uint64_t inputs_missing = 0;   ///< Ticks that ran without their own input.
+    std::uint64_t calls_not_owned = 0;  ///< Dropped, like the next two.
+    std::uint64_t calls_invalid = 0;
+    std::uint64_t calls_over_rate = 0;
+    std::size_t memory = 0;  ///< In bytes, for replication and the connection.
+};
+
+/// The authority over a game. It owns no clock and no thread: call `update` as often as you can,
+/// and at least once a tick.
+class Server {
+public:
+    /// With a null link nobody can connect. `listen` and `standalone` are the usual ways to get
+    /// one.
+    static Result<Server> create(const Game& game, std::unique_ptr<Link> link,
+                                 const ServerOptions& options, Environment environment);
+
+    Server(Server&& other) noexcept;
+    Server& operator=(Server&& other) noexcept;
+    /// Stops it, without running `on_leave`.
+    ~Server();
+
+    /// Reads what has arrived, and runs and sends the ticks that are due. After a stall it runs
+    /// 250 ms of them at most, and lets the rest of that time go.
+    void update(Time now);
+
+    /// Tells every client, and makes further updates do nothing.
+    void stop();
+    [[nodiscard]] bool running() const;
+    [[nodiscard]] Time next_tick_time() const;
+
+    [[nodiscard]] World& world() const;
+
+    /// Decides who may play. Without it, everybody may.
+    void on_admission(std::function<void(JoinRequest)> decide);
+    /// A new player, the host included. Its state actor exists already.
+    void on_join(std::function<void(Player)> joined);
+    /// A player's connection has timed out within `rejoin_window`, or the player has come back.
+    void on_drop(std::function<void(Player)> dropped);
+    void on_rejoin(std::function<void(Player)> rejoined);
+    /// A player has gone for good. Its state and what it still controls afterwards are destroyed.
+    void on_leave(std::function<void(Player, const Disconnect&)> left);
+    /// A client was turned away before it became a player. Only a few a second are reported.
+    void on_refusal(std::function<void(const Address&, const Disconnect&)> refused);
+
+    /// Takes effect by the end of the next update. The client is told `reason`.
+    void kick(Player player, std::string reason);
+
+    /// How a player last asked to join, with its address and join message. Nothing for the host.
+    [[nodiscard]] std::optional<JoinRequest> request_of(Player player) const;
+    /// Zeros for a player who is not connected.
+    [[nodiscard]] PlayerStats stats(Player player) const;
+
+    /// For the host: as `Client::sample` and `Client::view`.
+    template <class Input, class Function>
+    void sample(Function read) {
+        set_sampler(detail::type_key<Input>(), detail::sampler_for<Input>(std::move(read)));
+    }
+    [[nodiscard]] View view() const;
+
+    [[nodiscard]] Address address() const;
+    /// What clients may pin with `DialOptions::server_key`.
+    [[nodiscard]] Key public_key() const;
+    [[nodiscard]] DropStats drops() const;
+
+private:
+    friend class detail::ServerState;
+
+    explicit Server(std::unique_ptr<detail::ServerState> state);
+    void set_sampler(detail::TypeKey type, std::function<void(Actor, void*)> sampler);
+
+    std::unique_ptr<detail::ServerState> state_;
+};
+
+}  // namespace ft

@@ -1,0 +1,225 @@
+#include "foretick/session/client.hpp"
+
+#include <cmath>
+
+#include "prediction/predictor.hpp"
+#include "replication/server_calls.hpp"
+#include "session/fingerprint.hpp"
+#include "session/greeting.hpp"
+#include "transport/dialer.hpp"
+#include "world/calls.hpp"
+#include "world/lifecycle.hpp"
+#include "world/notifications.hpp"
+
+namespace ft {
+namespace detail {
+
+class ClientState {
+public:
+    ClientState(std::unique_ptr<const Catalog> catalog, std::unique_ptr<Dialer> connecting,
+                const ClientOptions& options)
+        : world(std::move(catalog), Side::client),
+          dialer(std::move(connecting)),
+          timeline(world.catalog->options().tick_rate, options.interpolation_delay) {
+        hello = {.game_hash = Fingerprint(*world.catalog).hash(), .rejoin = options.rejoin};
+        for (const MessageLayout& join : world.catalog->join_messages) {
+            hello->join_message =
+                encode_message(world, join, Value(join.part).at(), max_join_message_bytes)
+                    .value_or(Buffer{});
+        }
+        world.send_to_server = [this](const OutgoingCall& call) { return send(call); };
+    }
+
+    void update(Time time) {
+        if (std::exchange(updating_, true)) return;
+        now = time;
+        receive();
+        if (playing()) play();
+        dialer->flush(now);
+        if (dialer->ended()) predictor.commands().abandon();
+        predictor.commands().outcomes().fire();
+        retire(world);
+        updating_ = false;
+    }
+
+    void disconnect() {
+        dialer->disconnect({DisconnectReason::left}, now);
+        if (!updating_) update(now);
+    }
+
+    [[nodiscard]] bool playing() const {
+        return world.local_player != PlayerId::none && receiver.newest_tick() != never &&
+               !dialer->ended();
+    }
+
+    WorldState world;
+    std::unique_ptr<Dialer> dialer;
+    Timeline timeline;
+    Receiver receiver{*world.catalog};
+    Presenter presenter{world, receiver};
+    Predictor predictor{world, presenter};
+    std::optional<Hello> hello;  ///< Until it is sent.
+    RejoinSecret secret{};
+    Time now;
+    std::optional<Tick> loaded_at;  ///< The tick that must be drawn before loading counts as done.
+
+private:
+    void give_up(const char* detail) {
+        dialer->disconnect({DisconnectReason::protocol_error, detail}, now);
+    }
+
+    void receive() {
+        while (const std::optional<Packet> packet = dialer->receive(now)) {
+            if (!packet->payload.empty() && !receiver.read(*packet, timeline.drawn()))
+                return give_up("malformed state");
+            while (const std::optional<Message> message = dialer->connection()->next_message()) {
+                if (!read(*message)) return give_up("a malformed message");
+            }
+        }
+        Connection* connection = dialer->connection();
+        if (connection == nullptr) return;
+        while (const std::optional<Fate> fate = connection->next_fate())
+            predictor.commands().settle(*fate);
+        if (!hello) return;
+        BitWriter out;
+        std::exchange(hello, std::nullopt)->write(out);
+        if (!connection->send_message(Channel::reliable, out.bytes()))
+            give_up("the greeting could not be sent");
+    }
+
+    bool read(const Message& message) {
+        BitReader in(message.bytes);
+        const MessageKind kind = read_kind(in);
+        if (kind == MessageKind::call || kind == MessageKind::field)
+            return presenter.add_message(kind, message.channel, in);
+        if (kind == MessageKind::mismatch) {
+            dialer->disconnect(
+                {DisconnectReason::different_game, Fingerprint(*world.catalog).difference(in)},
+                now);
+            return true;
+        }
+        const Welcome welcome = Welcome::read(in);
+        if (kind != MessageKind::welcome || !in.ok() || world.local_player != PlayerId::none)
+            return false;
+        world.local_player = welcome.player;
+        secret = welcome.secret;
+        return true;
+    }
+
+    void play() {
+        const ConnectionStats& link = dialer->connection()->stats();
+        timeline.advance(now, receiver.newest_tick(), link.round_trip, link.jitter);
+        if (!std::exchange(started_, true)) rebase(world, receiver.newest_tick());
+        if (receiver.group().take_news() && !predictor.reconcile(receiver.group()))
+            return give_up("a malformed prediction group");
+        if (!presenter.show({static_cast<std::int64_t>(std::floor(timeline.drawn()))}))
+            return give_up("a malformed field or call");
+        if (receiver.progress() < 1) loaded_at.reset();
+        if (receiver.progress() == 1 && !loaded_at) loaded_at = receiver.newest_tick();
+        const bool ticked = predictor.advance(timeline);
+        notify(world);
+        const Bytes uplink = ticked ? predictor.write_uplink(timeline) : Bytes{};
+        if (!uplink.empty() && dialer->send(uplink, now)) predictor.commands().note_sent();
+    }
+
+    [[nodiscard]] Result<> send(const OutgoingCall& call) const {
+        if (!playing())
+            return failure(ErrorCode::disconnected,
+                           "cannot call " + call.rpc->name() + " without a connection");
+        BitWriter out;
+        write_server_call(call, out);
+        return dialer->connection()->send_message(
+            call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable, out.bytes());
+    }
+
+    bool updating_ = false;
+    bool started_ = false;
+};
+
+}  // namespace detail
+
+using namespace detail;
+
+Result<Client> Client::create(const Game& game, std::unique_ptr<Link> link,
+                              std::vector<Address> addresses, const ClientOptions& options,
+                              Environment environment) {
+    if (const auto delay = options.interpolation_delay;
+        delay && (*delay < Duration{} || *delay > std::chrono::seconds(1))) {
+        return failure(ErrorCode::bad_argument, "interpolation_delay must be from 0 to 1 second");
+    }
+    auto catalog = Catalog::compile(game.description());
+    if (!catalog) return tl::unexpected(catalog.error());
+    auto dialer =
+        Dialer::create(std::move(link), std::move(addresses), options.dial, std::move(environment));
+    if (!dialer) return tl::unexpected(dialer.error());
+    return Client(std::make_unique<ClientState>(std::move(*catalog), std::move(*dialer), options));
+}
+
+Client::Client(std::unique_ptr<ClientState> state) : state_(std::move(state)) {}
+
+Client::Client(Client&& other) noexcept = default;
+
+Client& Client::operator=(Client&& other) noexcept {
+    state_.swap(other.state_);
+    return *this;
+}
+
+Client::~Client() {
+    if (state_) state_->dialer->disconnect({DisconnectReason::left}, state_->now);
+}
+
+Result<> Client::introduce(TypeKey type, const void* message) {
+    const MessageLayout* join = find_message(state_->world.catalog->join_messages, type);
+    if (join == nullptr)
+        return failure(ErrorCode::bad_argument, "this type is not the game's join message");
+    if (!state_->hello)
+        return failure(ErrorCode::not_allowed, "the client has asked to join already");
+    return encode_message(state_->world, *join, message, max_join_message_bytes)
+        .map([&](Buffer bytes) { state_->hello->join_message = std::move(bytes); });
+}
+
+void Client::set_sampler(TypeKey type, std::function<void(Actor, void*)> sampler) {
+    state_->predictor.samplers().set(state_->world, type, std::move(sampler));
+}
+
+void Client::update(Time now) { state_->update(now); }
+void Client::disconnect() { state_->disconnect(); }
+bool Client::playing() const { return state_->playing(); }
+const std::optional<Disconnect>& Client::disconnected() const { return state_->dialer->ended(); }
+RejoinSecret Client::rejoin_secret() const { return state_->secret; }
+World& Client::world() const { return state_->world.facade; }
+std::vector<Actor> Client::controlled() const { return state_->predictor.controlled(); }
+
+double Client::progress() const {
+    constexpr double almost_done = 0.999;
+    const std::optional<Tick> loaded_at = state_->loaded_at;
+    const bool shown =
+        loaded_at && state_->timeline.drawn() >= static_cast<double>(loaded_at->number);
+    return std::min(state_->receiver.progress(), shown ? 1 : almost_done);
+}
+
+View Client::view() const {
+    state_->presenter.blend(state_->timeline.drawn());
+    return {state_->world, state_->timeline.drawn()};
+}
+
+Actor Client::pawn() const {
+    const std::vector<Actor> actors = controlled();
+    return actors.empty() ? Actor{} : actors.front();
+}
+
+ClientStats Client::stats() const {
+    const Connection* connection = state_->dialer->connection();
+    const CommandCounts& commands = state_->predictor.commands().counts();
+    return {.connection = connection != nullptr ? connection->stats() : ConnectionStats{},
+            .drops = state_->dialer->drops(),
+            .lead = state_->timeline.lead(),
+            .interpolation_delay = state_->timeline.delay(),
+            .corrections = state_->predictor.counts().corrections,
+            .ticks_resimulated = state_->predictor.counts().ticks_resimulated,
+            .commands_sent = commands.sent,
+            .commands_accepted = commands.accepted,
+            .commands_rejected = commands.rejected};
+}
+
+}  // namespace ft

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "foretick/session/client.hpp"
+#include "replication/messages.hpp"
+
+// The two messages with which a game begins, once the transport has connected.
+
+namespace ft::detail {
+
+inline constexpr std::size_t max_join_message_bytes = 4096;
+
+struct Hello {
+    std::uint32_t game_hash = 0;
+    std::optional<RejoinSecret> rejoin;
+    Buffer join_message;
+
+    void write(BitWriter& out) const {
+        write_kind(MessageKind::hello, out);
+        out.write(game_hash, 32);
+        if (out.write_flag(rejoin.has_value())) out.write_bytes(*rejoin);
+        write_buffer(join_message, out);
+    }
+
+    static Hello read(BitReader& in) {
+        Hello hello{.game_hash = static_cast<std::uint32_t>(in.read(32))};
+        if (in.read_flag()) in.read_bytes(hello.rejoin.emplace());
+        read_buffer(hello.join_message, in);
+        if (hello.join_message.size() > max_join_message_bytes) in.fail();
+        return hello;
+    }
+};
+
+struct Welcome {
+    PlayerId player = PlayerId::none;
+    RejoinSecret secret{};
+
+    void write(BitWriter& out) const {
+        write_kind(MessageKind::welcome, out);
+        out.write(static_cast<std::uint32_t>(player), 32);
+        out.write_bytes(secret);
+    }
+
+    static Welcome read(BitReader& in) {
+        Welcome welcome{.player = static_cast<PlayerId>(in.read(32))};
+        in.read_bytes(welcome.secret);
+        if (welcome.player == PlayerId::none) in.fail();
+        return welcome;
+    }
+};
+
+}  // namespace ft::detail

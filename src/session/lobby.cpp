@@ -1,0 +1,219 @@
+#include "session/lobby.hpp"
+
+#include <sodium.h>
+
+#include "world/calls.hpp"
+#include "world/ownership.hpp"
+
+namespace ft::detail {
+namespace {
+
+void notify(const auto& handler, const auto&... arguments) {
+    if (handler) handler(arguments...);
+}
+
+}  // namespace
+
+Lobby::Lobby(WorldState& world, const LobbyHandlers& handlers, Replicator& replicator,
+             std::unique_ptr<Listener> listener, const ServerOptions& options,
+             bool identities_are_proved, Environment environment)
+    : world_(world),
+      handlers_(handlers),
+      replicator_(replicator),
+      listener_(std::move(listener)),
+      options_(options),
+      identities_are_proved_(identities_are_proved),
+      environment_(std::move(environment)),
+      fingerprint_(*world.catalog),
+      game_hash_(fingerprint_.hash()) {}
+
+void Lobby::receive(Time now) {
+    now_ = now;
+    listener_->receive(now, *this);
+    for (PeerIndex index = 0; index < places_.size(); ++index) {
+        if (places_[index].applicant) decide(index);
+        if (Seat* seat = places_[index].seat.get())
+            seat->doom ? end(index, *seat->doom) : seat->settle_fates();
+    }
+    remove_expired();
+}
+
+void Lobby::flush() { listener_->flush(now_); }
+
+void Lobby::connected(PeerIndex index, const Peer& peer) {
+    if (index >= places_.size()) places_.resize(index + 1);
+    places_[index] = {.applicant = std::make_shared<Applicant>(),
+                      .deadline = now_ + options_.admission_timeout};
+    places_[index].applicant->peer = peer;
+}
+
+void Lobby::received(PeerIndex index, const Packet& packet) {
+    if (Seat* seat = places_[index].seat.get()) return seat->receive(packet.payload);
+    while (const std::optional<Message> message = listener_->connection(index).next_message()) {
+        if (!greet(index, message->bytes))
+            return end(index, {DisconnectReason::protocol_error, "a malformed greeting"});
+    }
+}
+
+bool Lobby::greet(PeerIndex index, Bytes message) {
+    BitReader in(message);
+    const MessageKind kind = read_kind(in);
+    const Hello hello = Hello::read(in);
+    if (kind != MessageKind::hello || !in.ok() || std::exchange(places_[index].greeted, true))
+        return false;
+    if (hello.game_hash != game_hash_) {
+        // Only the client can name what only it has, so it finds the difference and leaves with it.
+        BitWriter reply;
+        write_kind(MessageKind::mismatch, reply);
+        fingerprint_.write(reply);
+        return listener_->connection(index)
+            .send_message(Channel::reliable, reply.bytes())
+            .has_value();
+    }
+    const std::shared_ptr<Applicant> applicant = places_[index].applicant;
+    for (const MessageLayout& join : world_.catalog->join_messages) {
+        applicant->message_type = join.part;
+        applicant->message = Value(applicant->message_type);
+        BitReader bytes(hello.join_message);
+        read_value(join.format(), applicant->message.at(), bytes);
+        if (!bytes.ok()) return false;
+    }
+    applicant->returning = recognise(applicant->peer, hello);
+    handlers_.admission ? handlers_.admission(JoinRequest(applicant))
+                        : JoinRequest(applicant).admit();
+    return true;
+}
+
+Player Lobby::recognise(const Peer& peer, const Hello& hello) const {
+    for (const auto& [id, member] : members_) {
+        const bool by_secret =
+            hello.rejoin &&
+            sodium_memcmp(hello.rejoin->data(), member.secret.data(), member.secret.size()) == 0;
+        const bool by_identity = identities_are_proved_ && peer.identity != 0 &&
+                                 peer.identity == member.request->peer.identity;
+        if (by_secret || by_identity) return world_.facade.find(id);
+    }
+    return {};
+}
+
+void Lobby::decide(PeerIndex index) {
+    const Place& place = places_[index];
+    switch (place.applicant->answer) {
+        case Applicant::Answer::admitted: return seat(index);
+        case Applicant::Answer::refused:
+            return end(index, {DisconnectReason::refused, place.applicant->reason});
+        case Applicant::Answer::none:
+            if (now_ >= place.deadline)
+                end(index, {DisconnectReason::refused, "its admission was not decided in time"});
+    }
+}
+
+void Lobby::seat(PeerIndex index) {
+    std::shared_ptr<Applicant> request = std::move(places_[index].applicant);
+    const auto known = members_.find(request->returning.id());
+    const bool returns = known != members_.end() && !known->second.kicked;
+    PlayerRecord& player = returns ? *find_player(world_, known->first) : add_player(world_, false);
+    Member& member = members_[player.id];
+    if (!returns) environment_.entropy(member.secret);
+    if (member.place) {
+        listener_->disconnect(*member.place, {DisconnectReason::replaced}, now_);
+        places_[*member.place] = {};
+    }
+    std::erase(absent_, player.id);
+    member.request = std::move(request);
+    member.place = index;
+    places_[index].seat = std::make_unique<Seat>(*listener_, index, now_, replicator_, player,
+                                                 options_.command_lateness);
+
+    BitWriter welcome;
+    Welcome{player.id, member.secret}.write(welcome);
+    places_[index].seat->send_message(Channel::reliable, welcome.bytes());
+    notify(returns ? handlers_.rejoin : handlers_.join, handle(player));
+}
+
+void Lobby::end(PeerIndex index, const Disconnect& why) {
+    const Disconnect kept = why;  // It may belong to the seat.
+    listener_->disconnect(index, kept, now_);
+    disconnected(index, kept);
+}
+
+void Lobby::disconnected(PeerIndex index, const Disconnect& why) {
+    Place place = std::exchange(places_[index], {});
+    if (!place.seat) return place.applicant ? refused(place.applicant->peer.address, why) : void();
+    const Player player = handle(place.seat->player());
+    const Disconnect reason = place.seat->doom.value_or(why);
+    place.seat.reset();
+    Member& member = members_.at(player.id());
+    member.place.reset();
+    if (reason.reason != DisconnectReason::timed_out || options_.rejoin_window <= Duration{})
+        return remove(player.id(), reason);
+    member.expiry = now_ + options_.rejoin_window;
+    member.why = reason;
+    absent_.push_back(player.id());
+    notify(handlers_.drop, player);
+}
+
+void Lobby::refused(const Address& from, const Disconnect& why) {
+    notify(handlers_.refusal, from, why);
+}
+
+void Lobby::remove_expired() {
+    while (!absent_.empty()) {
+        const Member& oldest = members_.at(absent_.front());
+        if (now_ < oldest.expiry && absent_.size() <= options_.listen.max_clients) return;
+        const PlayerId player = absent_.front();
+        absent_.erase(absent_.begin());
+        remove(player, Disconnect(oldest.why));
+    }
+}
+
+void Lobby::remove(PlayerId player, const Disconnect& why) {
+    notify(handlers_.leave, world_.facade.find(player), why);
+    members_.erase(player);
+    std::erase(absent_, player);
+    remove_player(*find_player(world_, player));
+}
+
+void Lobby::kick(Player player, std::string reason) {
+    const auto member = members_.find(player.id());
+    if (member == members_.end()) return;
+    const Disconnect why{DisconnectReason::kicked, std::move(reason)};
+    member->second.kicked = true;
+    if (member->second.place) {
+        places_[*member->second.place].seat->doom = why;
+    } else if (std::erase(absent_, player.id()) != 0) {
+        member->second.expiry = now_;
+        member->second.why = why;
+        absent_.insert(absent_.begin(), player.id());
+    }
+}
+
+void Lobby::hang_up() {
+    for (PeerIndex index = 0; index < places_.size(); ++index) {
+        const Place place = std::exchange(places_[index], {});
+        if (place.seat) members_.at(place.seat->player().id).place.reset();
+        if (place.seat || place.applicant)
+            listener_->disconnect(index, {DisconnectReason::server_stopped}, now_);
+    }
+    flush();
+}
+
+void Lobby::stop() {
+    hang_up();
+    while (!members_.empty()) remove(members_.begin()->first, {DisconnectReason::server_stopped});
+}
+
+Seat* Lobby::seat_of(PlayerId player) const {
+    const auto member = members_.find(player);
+    return member != members_.end() && member->second.place
+               ? places_[*member->second.place].seat.get()
+               : nullptr;
+}
+
+std::optional<JoinRequest> Lobby::request_of(PlayerId player) const {
+    const auto member = members_.find(player);
+    return member != members_.end() ? std::optional(JoinRequest(member->second.request))
+                                    : std::nullopt;
+}
+
+}  // namespace ft::detail

@@ -1,0 +1,60 @@
+#include "session/seat.hpp"
+
+namespace ft::detail {
+
+Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& replicator,
+           PlayerRecord& player, Duration command_lateness)
+    : listener_(listener),
+      index_(index),
+      connection_(listener.connection(index)),
+      now_(now),
+      replicator_(replicator),
+      viewer_(replicator.add_viewer(index, player, *this)),
+      control_(player, command_lateness),
+      calls_(player) {
+    viewer_.acknowledgements = control_.keys().words();
+}
+
+Seat::~Seat() {
+    control_.let_go();
+    replicator_.remove_viewer(index_);
+}
+
+void Seat::receive(Bytes payload) {
+    if (doom) return;
+    if (!payload.empty() && !control_.read(payload))
+        doom = {DisconnectReason::protocol_error, "malformed inputs or commands"};
+    while (const std::optional<Message> message = connection_.next_message()) {
+        BitReader in(message->bytes);
+        if (read_kind(in) != MessageKind::call || !calls_.read(in))
+            doom = {DisconnectReason::protocol_error, "a malformed message"};
+    }
+}
+
+void Seat::settle_fates() {
+    while (const std::optional<Fate> fate = connection_.next_fate()) viewer_.settle(*fate);
+}
+
+std::optional<Outlet::Sent> Seat::send(Bytes payload) {
+    const Sent sent{connection_.next_sequence(), connection_.settled()};
+    return listener_.send(index_, payload, now_) ? std::optional(sent) : std::nullopt;
+}
+
+void Seat::send_message(Channel channel, Bytes message) {
+    const Result<> queued = connection_.send_message(channel, message);
+    if (!queued && channel == Channel::reliable && !doom)
+        doom = {DisconnectReason::too_slow, queued.error().message};
+}
+
+PlayerStats Seat::stats() const {
+    return {.connection = connection_.stats(),
+            .commands_accepted = control_.counts().commands_accepted,
+            .commands_rejected = control_.counts().commands_rejected,
+            .inputs_missing = control_.counts().inputs_missing,
+            .calls_not_owned = calls_.dropped().not_owned,
+            .calls_invalid = calls_.dropped().invalid,
+            .calls_over_rate = calls_.dropped().over_rate,
+            .memory = replicator_.memory(viewer_) + connection_.memory()};
+}
+
+}  // namespace ft::detail

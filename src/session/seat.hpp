@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "foretick/session/server.hpp"
+#include "prediction/remote_control.hpp"
+#include "replication/replicator.hpp"
+#include "replication/server_calls.hpp"
+#include "transport/listener.hpp"
+
+namespace ft::detail {
+
+/// A connection that is playing: all that the server keeps for it, in every layer.
+class Seat final : public Outlet {
+public:
+    /// `now` is the server's clock, which it keeps reading.
+    Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& replicator,
+         PlayerRecord& player, Duration command_lateness);
+    Seat(const Seat&) = delete;
+    Seat& operator=(const Seat&) = delete;
+    ~Seat() override;
+
+    /// Takes a packet's payload, and the messages that came with it.
+    void receive(Bytes payload);
+
+    /// Must come between reading packets and writing the next ones.
+    void settle_fates();
+
+    /// Why the connection must end, once the server is free to end it.
+    std::optional<Disconnect> doom;
+
+    [[nodiscard]] PlayerRecord& player() const { return viewer_.player(); }
+    [[nodiscard]] const Viewer& viewer() const { return viewer_; }
+    [[nodiscard]] RemoteControl& control() { return control_; }
+    [[nodiscard]] ServerCalls& calls() { return calls_; }
+    [[nodiscard]] PlayerStats stats() const;
+
+    std::size_t allowance() override { return connection_.allowance(now_); }
+    std::optional<Sent> send(Bytes payload) override;
+    void send_message(Channel channel, Bytes message) override;
+    [[nodiscard]] std::size_t backlog() const override { return connection_.reliable_backlog(); }
+
+private:
+    Listener& listener_;
+    PeerIndex index_;
+    Connection& connection_;
+    const Time& now_;
+    Replicator& replicator_;
+    Viewer& viewer_;
+    RemoteControl control_;
+    ServerCalls calls_;
+};
+
+}  // namespace ft::detail

@@ -1,0 +1,87 @@
+#include "session/server_state.hpp"
+
+#include "world/lifecycle.hpp"
+#include "world/notifications.hpp"
+#include "world/ownership.hpp"
+
+namespace ft::detail {
+namespace {
+
+constexpr Duration most_catching_up = std::chrono::milliseconds(250);
+
+MotionCoding coding_for(MotionStream stream) {
+    if (stream == MotionStream::off) return MotionCoding::records;
+    return stream == MotionStream::on ? MotionCoding::vector_stream : MotionCoding::portable_stream;
+}
+
+}  // namespace
+
+ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options)
+    : world(std::move(catalog), Side::server),
+      replicator(world, coding_for(options.motion_stream)) {
+    world.tick = options.first_tick - 1;
+    hooks_.server = [this] { each_seat([](Seat& seat) { seat.calls().run(); }); };
+    hooks_.commands = [this] {
+        each_seat([this](Seat& seat) { seat.control().run_commands(commands); });
+        commands.run_direct();
+    };
+    if (options.host) add_player(world, true);
+    if (const std::string& name = world.catalog->options().game_state; !name.empty())
+        spawn_actor(world, name, {});
+}
+
+void ServerState::update(Time now) {
+    if (stopping_ || updating_) return;
+    updating_ = true;
+    if (!epoch_) {
+        epoch_ = now;
+        if (const Player host = world.facade.find(world.local_player); host && handlers.join)
+            handlers.join(host);
+    }
+    if (lobby) lobby->receive(now);
+    run_due_ticks(now);
+    updating_ = false;
+    if (stopping_) finish_stopping();
+}
+
+void ServerState::run_due_ticks(Time now) {
+    if (const Duration lost = now - next_tick_time() - most_catching_up; lost > Duration{})
+        *epoch_ += lost;
+    for (; !stopping_ && next_tick_time() <= now; ++ticks_since_epoch_) run_tick();
+}
+
+Time ServerState::next_tick_time() const {
+    const std::int64_t rate = world.catalog->options().tick_rate;
+    constexpr Duration second = std::chrono::seconds(1);
+    return epoch_.value_or(Time{}) + ticks_since_epoch_ / rate * second +
+           ticks_since_epoch_ % rate * second / rate;
+}
+
+void ServerState::run_tick() {
+    const Tick tick = world.tick + 1;
+    each_seat([&](Seat& seat) { seat.control().apply_inputs(tick); });
+    for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
+        const std::optional<InputLanes> lanes =
+            actor ? samplers.sample(*living(actor)) : std::nullopt;
+        if (lanes) apply_input(*Access::record(actor), &*lanes);
+    }
+    detail::run_tick(world, tick, Mode::ticking, hooks_);
+    notify(world);
+    commands.outcomes().fire();
+    if (lobby) replicator.replicate();
+    world.outbox.clear();
+    retire(world);
+    if (lobby) lobby->flush();
+}
+
+void ServerState::stop() {
+    if (!std::exchange(stopping_, true) && !updating_) finish_stopping();
+}
+
+void ServerState::finish_stopping() {
+    if (lobby) lobby->stop();
+    commands.abandon();
+    commands.outcomes().fire();
+}
+
+}  // namespace ft::detail

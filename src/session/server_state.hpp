@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "session/lobby.hpp"
+#include "world/tick.hpp"
+
+namespace ft::detail {
+
+class ServerState {
+public:
+    ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options);
+
+    static ServerState& of(const Server& server) { return *server.state_; }
+
+    void update(Time now);
+    void stop();
+    [[nodiscard]] bool running() const { return !stopping_; }
+    [[nodiscard]] Time next_tick_time() const;
+
+    WorldState world;
+    CommandSink commands{world};
+    Samplers samplers;
+    Replicator replicator;
+    LobbyHandlers handlers;
+    std::unique_ptr<Lobby> lobby;  ///< Null without a link.
+
+private:
+    void run_due_ticks(Time now);
+    void run_tick();
+    void finish_stopping();
+    void each_seat(const auto& visit) const {
+        if (lobby) lobby->each_seat(visit);
+    }
+
+    TickHooks hooks_;
+    bool stopping_ = false;
+    bool updating_ = false;
+    std::optional<Time> epoch_;  // The time of tick zero of those counted below.
+    std::int64_t ticks_since_epoch_ = 0;
+};
+
+}  // namespace ft::detail

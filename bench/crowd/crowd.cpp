@@ -1,154 +1,116 @@
 #include "crowd.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <set>
+
+#include "stage.hpp"
+
+// The crowd is played twice. The first run has real clients, and gives the bytes and the check of
+// their copies. A hundred clients in one process push the server out of every cache, though, which
+// no real client does. So the time is that of a second run, in which a fresh server is fed the
+// first one's arrivals, and must send the very same bytes.
 
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr int tick_rate = 30;
 constexpr int client_updates_per_tick = 4;
 constexpr int most_joining_ticks = 10 * tick_rate;
 constexpr int settling_ticks = 3 * tick_rate;
-constexpr double step = 0.01;
 
-struct Body {
-    glm::dvec2 position{0};
-    double height = 0;
-    double yaw = 0;
+/// What the second run needs of the first.
+struct Script {
+    Tape tape;
+    int joining_ticks = 0;
+    std::vector<ft::PlayerId> players;
+    std::uint64_t digest = 0;
 };
 
-struct Status {
-    std::uint8_t health = 100;
-    std::uint8_t team = 0;
-};
-
-ft::Game crowd_game(const Workload& workload) {
-    ft::Game game({.name = "crowd", .tick_rate = tick_rate});
-    game.component<Body>("Body")
-        .location("position", &Body::position, ft::Fixed{0, workload.shape.side, step})
-        .field("height", &Body::height, ft::Fixed{0, 100, step})
-        .field("yaw", &Body::yaw, ft::Angle{.bits = 8});
-    game.component<Status>("Status").field("health", &Status::health).field("team", &Status::team);
-    game.actor<Body, Status>("Person", {.relevant_within = workload.radius, .grace = 0s});
-    return game;
-}
-
-double cpu_milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
-class Crowd {
+class LiveRun {
 public:
-    Crowd(const Workload& workload, ft::Server server)
-        : workload_(workload), simulation_(workload.shape), server_(std::move(server)) {
-        for (const Simulation::Person& person : simulation_.people()) {
-            const Status status{.team = static_cast<std::uint8_t>(actors_.size() % 4)};
-            actors_.push_back(server_.world().spawn(
-                "Person", Body{person.position, person.height, person.heading}, status));
-        }
-    }
+    LiveRun(const Workload& workload, Stage& stage, Script& script)
+        : workload_(workload), stage_(stage), script_(script) {}
 
     /// Client c has a round trip of 30 + 170 c / 99 ms, and loses 1% each way.
-    ft::Result<> connect(const ft::Game& game, ft::SimNetwork& network) {
+    ft::Result<> connect(ft::SimNetwork& network) {
+        const ft::Game game = crowd_game(workload_);
         for (std::size_t c = 0; c < workload_.clients; ++c) {
-            const ft::Faults faults{.latency = ft::from_seconds(
-                                        (0.030 + 0.170 * static_cast<double>(c % 100) / 99) / 2),
-                                    .loss = 0.01};
+            const double round_trip = 0.030 + 0.170 * static_cast<double>(c % 100) / 99;
+            const ft::Faults faults{.latency = ft::from_seconds(round_trip / 2), .loss = 0.01};
             auto client = ft::Client::create(
                 game, std::make_unique<ft::FaultyLink>(network.add_link(), faults, c + 1),
-                {server_.address()}, {}, ft::system_environment());
+                {stage_.server().address()}, {}, ft::system_environment());
             if (!client) return tl::unexpected(client.error());
             clients_.push_back(std::move(*client));
         }
-        for (int i = 0;
-             i < most_joining_ticks && !std::ranges::all_of(clients_, &ft::Client::playing); ++i)
+        for (; !std::ranges::all_of(clients_, &ft::Client::playing); ++script_.joining_ticks) {
+            if (script_.joining_ticks == most_joining_ticks)
+                return ft::failure(ft::ErrorCode::disconnected, "a client did not join");
             tick(false);
-        if (!std::ranges::all_of(clients_, &ft::Client::playing))
-            return ft::failure(ft::ErrorCode::disconnected, "a client did not join");
-        for (std::size_t c = 0; c < clients_.size(); ++c) player(c).view_from(actors_[watched(c)]);
+        }
+        for (const ft::Client& client : clients_)
+            script_.players.push_back(client.world().local_player());
+        stage_.seat_players(script_.players);
         return {};
     }
 
     Figures measure() {
+        const auto bytes_sent = [](const ft::PlayerStats& stats) {
+            return stats.connection.bytes_sent;
+        };
         for (int i = 0; i < workload_.warm_up_ticks; ++i) tick(true);
-        const double bytes_before =
-            total([](const ft::PlayerStats& stats) { return stats.connection.bytes_sent; });
+        const double bytes_before = total(bytes_sent);
         double cpu = 0;
         double updates = 0;
         for (int i = 0; i < workload_.ticks; ++i) {
             cpu += tick(true);
             updates += static_cast<double>(count_updates());
         }
-        const double bytes =
-            total([](const ft::PlayerStats& stats) { return stats.connection.bytes_sent; }) -
-            bytes_before;
-        const double memory = total([](const ft::PlayerStats& stats) { return stats.memory; });
-        for (int i = 0; i < settling_ticks; ++i) tick(false);
         const auto clients = static_cast<double>(clients_.size());
-        return {.cpu_ms = cpu / workload_.ticks,
-                .bytes_per_update = bytes / updates,
-                .updates_per_client_tick = updates / workload_.ticks / clients,
-                .kb_per_client = memory / clients / 1024,
-                .checksum = simulation_.checksum(),
-                .verified = verify()};
+        Figures figures{
+            .cpu_ms_beside_clients = cpu / workload_.ticks,
+            .bytes_per_update = (total(bytes_sent) - bytes_before) / updates,
+            .updates_per_client_tick = updates / workload_.ticks / clients,
+            .kb_per_client =
+                total([](const ft::PlayerStats& stats) { return stats.memory; }) / clients / 1024,
+            .checksum = stage_.simulation().checksum()};
+        script_.digest = stage_.digest();
+        for (int i = 0; i < settling_ticks; ++i) tick(false);
+        figures.verified = verify();
+        return figures;
     }
 
 private:
-    /// Returns the server's CPU time, in milliseconds.
     double tick(bool simulate) {
-        if (simulate) simulation_.step();
-        const double start = cpu_milliseconds();
-        if (simulate) write_changes();
-        server_.update(now_);
-        const double spent = cpu_milliseconds() - start;
-
-        const ft::Duration length = server_.next_tick_time() - now_;
-        for (int i = 1; i <= client_updates_per_tick; ++i) {
-            for (ft::Client& client : clients_)
-                client.update(now_ + length * i / client_updates_per_tick);
+        const ft::Time start = stage_.server().next_tick_time();
+        const double spent = stage_.tick(simulate);
+        const ft::Duration length = stage_.server().next_tick_time() - start;
+        for (ft::Client& client : clients_) {
+            for (int i = 0; i < client_updates_per_tick; ++i)
+                client.update(start + length * i / (client_updates_per_tick - 1));
         }
-        now_ += length;
         return spent;
     }
 
-    void write_changes() {
-        const std::vector<Simulation::Person>& people = simulation_.people();
-        for (std::size_t i = 0; i < people.size(); i += workload_.shape.moving_every) {
-            Body& body = actors_[i].edit<Body>();
-            body.position = people[i].position;
-            body.yaw = people[i].heading;
-        }
-        for (const std::size_t i : simulation_.hurt())
-            actors_[i].edit<Status>().health = people[i].health;
-    }
-
-    [[nodiscard]] std::size_t watched(std::size_t client) const {
-        return client * workload_.shape.moving_every;
-    }
-
-    [[nodiscard]] ft::Player player(std::size_t client) const {
-        return server_.world().find(clients_[client].world().local_player());
-    }
-
     [[nodiscard]] double total(const auto& figure) const {
+        const ft::Server& server = stage_.server();
         double sum = 0;
-        for (std::size_t c = 0; c < clients_.size(); ++c)
-            sum += static_cast<double>(figure(server_.stats(player(c))));
+        for (const ft::PlayerId player : script_.players)
+            sum += static_cast<double>(figure(server.stats(server.world().find(player))));
         return sum;
     }
 
     [[nodiscard]] bool relevant(std::size_t client, std::size_t person) const {
+        const std::vector<Simulation::Person>& people = stage_.simulation().people();
         const glm::dvec2 d =
-            simulation_.people()[person].position - simulation_.people()[watched(client)].position;
+            people[person].position - people[client * workload_.shape.moving_every].position;
         return workload_.radius == 0 ||
                d.x * d.x + d.y * d.y <= workload_.radius * workload_.radius;
     }
 
     /// The pairs of a client and a relevant actor that changed on this tick.
     [[nodiscard]] std::size_t count_updates() const {
-        std::set<std::size_t> changed(simulation_.hurt().begin(), simulation_.hurt().end());
-        for (std::size_t i = 0; i < actors_.size(); i += workload_.shape.moving_every)
+        std::set<std::size_t> changed(stage_.simulation().hurt().begin(),
+                                      stage_.simulation().hurt().end());
+        for (std::size_t i = 0; i < workload_.shape.actors; i += workload_.shape.moving_every)
             changed.insert(i);
         std::size_t count = 0;
         for (const std::size_t person : changed) {
@@ -158,15 +120,14 @@ private:
     }
 
     [[nodiscard]] bool matches(ft::Actor copy, std::size_t index) const {
-        const Simulation::Person& person = simulation_.people()[index];
-        const Body& body = copy.get<Body>();
-        const double miss = std::max({std::abs(body.position.x - person.position.x),
-                                      std::abs(body.position.y - person.position.y),
-                                      std::abs(body.height - person.height)});
-        const double turned =
-            std::abs(std::remainder(body.yaw - person.heading, 2 * std::numbers::pi));
         constexpr double rounding = 0.5 + 1e-6;
-        return miss <= rounding * step && turned <= rounding * 2 * std::numbers::pi / 256 &&
+        constexpr double turn = 2 * std::numbers::pi;
+        const Simulation::Person& person = stage_.simulation().people()[index];
+        const Body& body = copy.get<Body>();
+        const glm::dvec2 off = body.position - person.position;
+        return std::max({std::abs(off.x), std::abs(off.y),
+                         std::abs(body.height - person.height)}) <= rounding * position_step &&
+               std::abs(std::remainder(body.yaw - person.heading, turn)) <= rounding * turn / 256 &&
                copy.get<Status>().health == person.health && copy.get<Status>().team == index % 4;
     }
 
@@ -175,10 +136,10 @@ private:
         for (std::size_t c = 0; c < clients_.size(); ++c) {
             const ft::World& world = clients_[c].world();
             std::size_t expected = 0;
-            for (std::size_t i = 0; i < actors_.size(); ++i) {
+            for (std::size_t i = 0; i < workload_.shape.actors; ++i) {
                 if (!relevant(c, i)) continue;
                 ++expected;
-                const ft::Actor copy = world.find(actors_[i].id());
+                const ft::Actor copy = world.find(stage_.id_of(i));
                 if (!copy || !matches(copy, i)) return false;
             }
             if (world.actors().count() != expected) return false;
@@ -186,24 +147,49 @@ private:
         return true;
     }
 
-    Workload workload_;
-    Simulation simulation_;
-    ft::Server server_;
+    const Workload& workload_;
+    Stage& stage_;
+    Script& script_;
     std::vector<ft::Client> clients_;
-    std::vector<ft::Actor> actors_;
-    ft::Time now_;
 };
+
+ft::Result<Figures> play_live(const Workload& workload, Script& script) {
+    ft::SimNetwork network(true);
+    auto stage =
+        Stage::create(workload, std::make_unique<TapeLink>(script.tape, network.add_link()));
+    if (!stage) return tl::unexpected(stage.error());
+    LiveRun run(workload, *stage, script);
+    return run.connect(network).map([&] { return run.measure(); });
+}
+
+/// The server's mean CPU time for a tick.
+ft::Result<double> play_again(const Workload& workload, Script& script) {
+    auto stage = Stage::create(workload, std::make_unique<TapeLink>(script.tape, nullptr));
+    if (!stage) return tl::unexpected(stage.error());
+    for (int i = 0; i < script.joining_ticks; ++i) stage->tick(false);
+    stage->seat_players(script.players);
+    for (int i = 0; i < workload.warm_up_ticks; ++i) stage->tick(true);
+    double cpu = 0;
+    for (int i = 0; i < workload.ticks; ++i) cpu += stage->tick(true);
+    if (stage->digest() != script.digest)
+        return ft::failure(ft::ErrorCode::malformed,
+                           "the second run sent other bytes than the first");
+    return cpu / workload.ticks;
+}
 
 }  // namespace
 
 ft::Result<Figures> measure(const Workload& workload) {
-    const ft::Game game = crowd_game(workload);
-    ft::SimNetwork network(true);  // Secure links skip the encryption, which is not measured.
-    const ft::ServerOptions options{
-        .listen = {.max_clients = static_cast<std::uint32_t>(workload.clients)},
-        .motion_stream = workload.stream};
-    auto server = ft::Server::create(game, network.add_link(), options, ft::system_environment());
-    if (!server) return tl::unexpected(server.error());
-    Crowd crowd(workload, std::move(*server));
-    return crowd.connect(game, network).map([&] { return crowd.measure(); });
+    Script script;
+    ft::Result<Figures> figures = play_live(workload, script);
+    if (!figures) return figures;
+    std::vector<double> times;
+    while (std::ssize(times) < workload.timed_runs) {
+        const ft::Result<double> time = play_again(workload, script);
+        if (!time) return tl::unexpected(time.error());
+        times.push_back(*time);
+    }
+    std::ranges::sort(times);
+    figures->cpu_ms = times[times.size() / 2];
+    return figures;
 }

@@ -12,11 +12,13 @@ struct Workload {
     std::size_t clients = 100;
     int warm_up_ticks = 90;
     int ticks = 300;
+    int timed_runs = 3;
     ft::MotionStream stream = ft::MotionStream::on;
 };
 
 struct Figures {
-    double cpu_ms = 0;  ///< The server's, for one tick.
+    double cpu_ms = 0;                 ///< The server's mean for a tick, in the median run.
+    double cpu_ms_beside_clients = 0;  ///< With all the clients in its process and its caches.
     double bytes_per_update = 0;
     double updates_per_client_tick = 0;
     double kb_per_client = 0;

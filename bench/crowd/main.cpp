@@ -23,6 +23,7 @@ void print_json(const std::string& variant, const Figures& figures) {
     const nlohmann::ordered_json line{
         {"variant", variant},
         {"cpu_ms", rounded(figures.cpu_ms)},
+        {"cpu_ms_beside_clients", rounded(figures.cpu_ms_beside_clients)},
         {"bytes_update", rounded(figures.bytes_per_update)},
         {"updates_client_tick", rounded(figures.updates_per_client_tick)},
         {"kb_per_client", rounded(figures.kb_per_client)},
@@ -52,6 +53,7 @@ int main(int argc, char** argv) {
 
     std::string name = "A";
     std::string stream = "on";
+    int runs = 3;
     bool json = false;
     CLI::App app("Measures a server's time and bytes for 100 clients that watch a crowd.");
     app.add_option("--variant", name, "The workload")
@@ -60,6 +62,9 @@ int main(int argc, char** argv) {
     app.add_option("--stream", stream, "The motion stream")
         ->check(CLI::IsMember(streams))
         ->capture_default_str();
+    app.add_option("--runs", runs, "How many timed runs to take the median of")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
     app.add_flag("--json", json, "Print one line of JSON");
     app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
         return fmt::format("crowd: {}\n", error.what());
@@ -67,6 +72,7 @@ int main(int argc, char** argv) {
     CLI11_PARSE(app, argc, argv);
 
     Variant variant = variants.at(name);
+    variant.workload.timed_runs = runs;
     variant.workload.stream = streams.at(stream);
     const ft::Result<Figures> figures = measure(variant.workload);
     if (!figures) {

@@ -127,10 +127,7 @@ bool PacketWriter::try_add(SlotIndex index) {
     const bool continues = next_in_list_ && out_.write_flag(index >= *next_in_list_);
     if (!continues) out_.write(1 | gap_order_ << 1, 1 + gap_order_bits);
     out_.write_number(continues ? index - *next_in_list_ : index, gap_order_);
-    const PacketNote::Item item =
-        viewer_.slots_[index].streamed
-            ? write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index})
-            : write_record(index, 0);
+    const PacketNote::Item item = write_item(index);
     if (out_.bit_count() > packet_bit_limit) {
         out_.rewind(mark);
         return false;
@@ -138,6 +135,19 @@ bool PacketWriter::try_add(SlotIndex index) {
     next_in_list_ = index + 1;
     commit(item);
     return true;
+}
+
+std::size_t PacketWriter::measure(SlotIndex index) {
+    const std::size_t mark = out_.bit_count();
+    write_item(index);
+    const std::size_t bits = out_.bit_count() - mark;
+    out_.rewind(mark);
+    return bits;
+}
+
+PacketNote::Item PacketWriter::write_item(SlotIndex index) {
+    if (!viewer_.slots_[index].streamed) return write_record(index, 0);
+    return write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index});
 }
 
 PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) {

@@ -27,6 +27,9 @@ public:
     void expect_gaps(std::size_t gap);
     void add(SlotIndex index);
 
+    /// The bits that `add` would write for the slot, but for its gap.
+    [[nodiscard]] std::size_t measure(SlotIndex index);
+
     /// Every entry of the ledger, until `bit_budget` is spent. Returns whether all were written.
     bool add_stream(std::size_t bit_budget);
     void finish();
@@ -42,6 +45,7 @@ private:
     void write_group_part();
     bool try_add(SlotIndex index);
     std::size_t fill_stream(std::size_t rank);
+    PacketNote::Item write_item(SlotIndex index);
     PacketNote::Item write_record(SlotIndex index, LaneMask streamed);
     std::optional<PacketNote::Item> write_entry(const Ledger::Entry& entry);
     void commit(const PacketNote::Item& item);

@@ -1,10 +1,10 @@
 #include "replication/scheduler.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include <glm/geometric.hpp>
+
+#include "foretick/core/random.hpp"
 
 namespace ft::detail {
 namespace {
@@ -14,15 +14,23 @@ constexpr float behind_weight = 0.5F;
 constexpr float ending_weight = 16;
 constexpr float least_scale = 1e-3F;
 constexpr float most_scale = 1e6F;
-constexpr float urgent_score = std::numeric_limits<float>::infinity();
-constexpr std::size_t packet_bits = max_payload_size * 8;
-constexpr std::size_t most_urgent_bits = 2 * packet_bits;
 constexpr double learning_rate = 0.25;
 
-void learn(double& mean_bits, std::size_t bits, std::size_t count) {
-    if (count == 0) return;
-    mean_bits +=
-        learning_rate * (static_cast<double>(bits) / static_cast<double>(count) - mean_bits);
+constexpr std::size_t packet_bits = max_payload_size * 8;
+constexpr std::size_t usual_gap_bits = 8;
+
+// What may be sent on one tick whatever the budget.
+constexpr std::size_t concealment_bits = 2 * packet_bits;
+constexpr std::size_t own_bits = std::size_t{256} * 8;
+
+/// Beyond this share of the budget own actors compete with the rest, which would otherwise starve.
+constexpr double own_share = 0.75;
+
+/// From 0 to 1. Waits are whole ticks, and without this they would always round up, which favours
+/// low priorities, and would tie, which favours low slots.
+float dither(SlotIndex index, Tick now) {
+    Random random(static_cast<std::uint64_t>(now.number) * max_slots + index);
+    return static_cast<float>(random.between(0, 1));
 }
 
 /// 1 at a viewpoint, falling with distance from the best one.
@@ -49,12 +57,9 @@ void Scheduler::send(Viewer& viewer, TickContext& context) {
         if (!viewer.slots_[index].streamed) records_.push_back(index);
     });
     PacketWriter writer(viewer, context);
-    const double wanted = static_cast<double>(records_.size()) * viewer.record_bits_ +
-                          static_cast<double>(viewer.ledger_.entries().size()) * viewer.entry_bits_;
-    const bool may_fit = !viewer.behind_ && wanted + static_cast<double>(writer.bits_used()) <=
-                                                static_cast<double>(bit_budget);
-    const bool done = may_fit ? send_everything(viewer, writer, bit_budget, context.now)
-                              : send_by_priority(viewer, writer, bit_budget, context.now);
+    const bool done = !viewer.behind_ && everything_fits(viewer, writer, bit_budget)
+                          ? send_everything(viewer, writer, bit_budget, context.now)
+                          : send_by_priority(viewer, writer, bit_budget, context.now);
     writer.finish();
     viewer.behind_ = !done;
 
@@ -68,68 +73,93 @@ void Scheduler::send(Viewer& viewer, TickContext& context) {
     }
 }
 
+bool Scheduler::everything_fits(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget) {
+    const auto entries = static_cast<double>(viewer.ledger_.entries().size());
+    std::size_t bits = writer.bits_used() + static_cast<std::size_t>(entries * viewer.entry_bits_);
+
+    // The most that the records can take usually settles it, and spares writing them twice.
+    std::size_t most = bits;
+    viewer.dirty_.each([&](SlotIndex index) {
+        const Slot& slot = viewer.slots_[index];
+        const ClassLayout* layout = slot.state == Slot::State::open && slot.spawn_acked
+                                        ? viewer.mirrors_[slot.actor].layout
+                                        : nullptr;
+        const bool plain = layout != nullptr && layout->packed == 0;
+        most += plain ? layout->most_lane_bytes * 8 + usual_gap_bits : packet_bits;
+    });
+    if (most <= bit_budget) return true;
+    viewer.dirty_.each([&](SlotIndex index) {
+        if (bits <= bit_budget) bits += writer.measure(index) + usual_gap_bits;
+    });
+    return bits <= bit_budget;
+}
+
 bool Scheduler::send_everything(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget,
                                 Tick now) {
-    const std::size_t start = writer.bits_used();
-    std::size_t written = 0;
     writer.expect_gaps(viewer.slots_.size() / (records_.size() + 1));
-    for (const SlotIndex index : records_) {
-        if (writer.bits_used() >= bit_budget && !is_urgent(viewer, index)) continue;
-        writer.add(index);
-        ++written;
+    for (const SlotIndex index : records_) writer.add(index);
+
+    // The stream's size was a guess, and it is in no order of priority, so it may run over a
+    // little.
+    const std::size_t start = writer.bits_used();
+    const bool done = writer.add_stream(bit_budget + packet_bits);
+    if (const auto entries = static_cast<double>(viewer.ledger_.entries().size()); entries > 0) {
+        const double each = static_cast<double>(writer.bits_used() - start) / entries;
+        viewer.entry_bits_ += learning_rate * (each - viewer.entry_bits_);
     }
-    const std::size_t after_records = writer.bits_used();
-    learn(viewer.record_bits_, after_records - start, written);
-    if (!writer.add_stream(bit_budget)) return false;
-    learn(viewer.entry_bits_, writer.bits_used() - after_records, viewer.ledger_.entries().size());
-    viewer.all_streamed_at_ = now;
-    return written == records_.size();
+    if (done) viewer.all_streamed_at_ = now;
+    return done;
 }
 
 bool Scheduler::send_by_priority(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget,
                                  Tick now) {
     gather_candidates(viewer, now);
-    const std::size_t urgent_limit = std::max(bit_budget, writer.bits_used() + most_urgent_bits);
-    const auto higher = [](const Candidate& a, const Candidate& b) {
-        return a.score != b.score ? a.score > b.score : a.slot < b.slot;
-    };
-    const auto urgent_end =
-        std::stable_partition(candidates_.begin(), candidates_.end(),
-                              [](const Candidate& each) { return each.score == urgent_score; });
-    // Batches of about what there is room for, each in the order of its slots to keep the gaps
-    // short.
-    for (auto next = candidates_.begin(); next != candidates_.end();) {
-        const bool urgent = next < urgent_end;
-        const std::size_t limit = urgent ? urgent_limit : bit_budget;
-        const std::size_t start = writer.bits_used();
-        if (start >= limit) return false;
-        const double room =
-            static_cast<double>(std::min(limit - start, packet_bits)) / viewer.record_bits_;
-        const auto end = urgent ? urgent_end
-                                : next + std::min(candidates_.end() - next,
-                                                  static_cast<std::ptrdiff_t>(room) + 1);
-        if (!urgent) std::partial_sort(next, end, candidates_.end(), higher);
-        std::ranges::sort(next, end, {}, &Candidate::slot);
-        const auto first = next;
-        writer.expect_gaps(viewer.slots_.size() / static_cast<std::size_t>(end - first + 1));
-        for (; next != end && writer.bits_used() < limit + packet_bits / 8; ++next)
-            writer.add(next->slot);
-        learn(viewer.record_bits_, writer.bits_used() - start,
-              static_cast<std::size_t>(next - first));
+    const std::size_t start = writer.bits_used();
+    const auto own_budget = static_cast<std::size_t>(own_share * static_cast<double>(bit_budget));
+    send_best(viewer, writer, Rank::concealment, std::max(bit_budget, start + concealment_bits));
+    send_best(viewer, writer, Rank::own, std::max(own_budget, writer.bits_used() + own_bits));
+    send_best(viewer, writer, Rank::other, bit_budget);
+    if (!candidates_.empty()) return false;
+
+    // The stream is about as cheap as this was, or cheaper, so it is worth another try.
+    if (const auto entries = static_cast<double>(viewer.ledger_.entries().size()); entries > 0) {
+        const double each = static_cast<double>(writer.bits_used() - start) / entries;
+        viewer.entry_bits_ = std::min(viewer.entry_bits_, each);
     }
-    // The stream is never dearer than the same entries with their slots.
-    viewer.entry_bits_ = std::min(viewer.entry_bits_, viewer.record_bits_);
     return true;
+}
+
+/// Sends the best candidates of rank `lowest` or above until the limit is reached, and drops them.
+void Scheduler::send_best(const Viewer& viewer, PacketWriter& writer, Rank lowest,
+                          std::size_t bit_limit) {
+    std::size_t bits = writer.bits_used();
+    if (bits >= bit_limit) return;
+    const auto worse = [](const Candidate& a, const Candidate& b) {
+        return a.score != b.score ? a.score < b.score : a.slot > b.slot;
+    };
+    const auto excluded = [&](const Candidate& each) { return each.rank > lowest; };
+    const auto heap = std::ranges::partition(candidates_, excluded).begin();
+    auto chosen = candidates_.end();
+    std::make_heap(heap, chosen, worse);
+    while (chosen != heap && bits < bit_limit) {
+        std::pop_heap(heap, chosen--, worse);
+        bits += writer.measure(chosen->slot) + usual_gap_bits;
+    }
+
+    // In the order of their slots, to keep the gaps short.
+    const std::span batch(chosen, candidates_.end());
+    if (batch.empty()) return;
+    std::ranges::sort(batch, {}, &Candidate::slot);
+    writer.expect_gaps(viewer.slots_.size() / (batch.size() + 1));
+    for (const Candidate& each : batch) writer.add(each.slot);
+    candidates_.erase(chosen, candidates_.end());
 }
 
 void Scheduler::gather_candidates(Viewer& viewer, Tick now) {
     candidates_.clear();
-    const auto add = [&](SlotIndex index) {
-        candidates_.push_back({score(viewer, index, now), index});
-    };
-    std::ranges::for_each(records_, add);
+    for (const SlotIndex index : records_) candidates_.push_back(weigh(viewer, index, now));
     for (const Ledger::Entry& entry : viewer.ledger_.entries()) {
-        if (has_news(viewer, entry)) add(entry.slot);
+        if (has_news(viewer, entry)) candidates_.push_back(weigh(viewer, entry.slot, now));
     }
 }
 
@@ -146,27 +176,24 @@ bool Scheduler::has_news(const Viewer& viewer, const Ledger::Entry& entry) {
     return news;
 }
 
-bool Scheduler::is_urgent(const Viewer& viewer, SlotIndex index) {
-    const Slot& slot = viewer.slots_[index];
-    if (slot.state == Slot::State::closing) return slot.concealed;
-    return viewer.mirrors_[slot.actor].actor->header().owner == viewer.player_.id;
-}
-
-float Scheduler::score(const Viewer& viewer, SlotIndex index, Tick now) {
-    if (is_urgent(viewer, index)) return urgent_score;
+Scheduler::Candidate Scheduler::weigh(const Viewer& viewer, SlotIndex index, Tick now) {
     const Slot& slot = viewer.slots_[index];
     const Tick since =
         slot.streamed ? std::max(slot.waiting_since, viewer.all_streamed_at_) : slot.waiting_since;
-    const auto waited = static_cast<float>(now - since);
-    if (slot.state == Slot::State::closing) return waited * ending_weight;
+    const float waited =
+        static_cast<float>(now - since) + (slot.spawn_acked ? dither(index, now) : 0);
+    if (slot.state == Slot::State::closing)
+        return {waited * ending_weight, index, slot.concealed ? Rank::concealment : Rank::other};
+
     ActorRecord& actor = *viewer.mirrors_[slot.actor].actor;
     const ClassOptions& options = actor.layout->options();
     const float scale = options.priority_scale
                             ? options.priority_scale(handle(actor), handle(viewer.player_))
                             : nearness(actor, viewer.viewpoints);
     // The floor keeps anything from starving, and takes the place of NaN.
-    return waited * options.priority *
-           (scale > least_scale ? std::min(scale, most_scale) : least_scale);
+    const float bounded = scale > least_scale ? std::min(scale, most_scale) : least_scale;
+    return {waited * options.priority * bounded, index,
+            actor.header().owner == viewer.player_.id ? Rank::own : Rank::other};
 }
 
 }  // namespace ft::detail

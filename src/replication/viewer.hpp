@@ -150,7 +150,6 @@ private:
     std::map<SlotIndex, BitWriter> endings_;
 
     // What the scheduler has learnt.
-    double record_bits_ = 200;
     double entry_bits_ = 16;
     bool behind_ = false;
     Tick all_streamed_at_ = never;

@@ -110,7 +110,6 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
         const FieldLayout& field = layout.fields[index];
         field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
     });
-    mirror.captured_at = now;
     Changes changes{.fields = capture.changed};
     if (capture.changed == 0) return changes;
 

@@ -41,7 +41,6 @@ struct Mirror {
     bool capture_waits = false;  ///< For the class's update rate.
     bool pristine = false;       ///< Placed by the level and unchanged, so that nobody needs it.
     bool called = false;         ///< On this tick.
-    Tick captured_at = never;
     Tick cooled_at = never;
 
     Facts field_facts = 0;

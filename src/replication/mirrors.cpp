@@ -5,6 +5,14 @@ namespace {
 
 constexpr std::int64_t cooling_check_interval = 16;
 
+/// The first tick from `now` on that the class's update rate gives the actor. Turns are fixed: if
+/// they counted from the last edit, their timing would tell of edits to hidden fields.
+Tick next_turn(const ActorRecord& actor, Tick now) {
+    const std::int64_t interval = actor.layout->update_interval;
+    if (interval == 1) return now;
+    return now + (interval - (now.number + actor.index) % interval) % interval;
+}
+
 }  // namespace
 
 Mirror& Mirrors::note_edits(ActorRecord& actor) {
@@ -12,7 +20,7 @@ Mirror& Mirrors::note_edits(ActorRecord& actor) {
     if (mirror.actor == nullptr) quantising_.begin(mirror, actor);
     mirror.unread |= actor.touched;
 
-    const Tick next = mirror.captured_at + actor.layout->update_interval;
+    const Tick next = next_turn(actor, world_.tick);
     if ((actor.touched & 1) != 0 || (!actor.dormant && next <= world_.tick)) {
         hurry(mirror);
     } else if (!actor.dormant && !std::exchange(mirror.capture_waits, true)) {

@@ -168,6 +168,7 @@ const std::vector<Proximity::Crossing>& Proximity::crossings() {
             found_.push_back({index, pair.body});
         }
     }
+    std::ranges::sort(found_);
     reported_.swap(found_);
     found_.clear();
     return reported_;

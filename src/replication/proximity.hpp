@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
@@ -22,6 +23,8 @@ public:
     struct Crossing {
         std::uint32_t watcher;
         std::uint32_t body;
+
+        friend auto operator<=>(const Crossing&, const Crossing&) = default;
     };
 
     Proximity(const GameOptions& game, double largest_radius);
@@ -33,7 +36,8 @@ public:
     /// Nothing takes the watcher away.
     void move_watcher(std::uint32_t watcher, std::optional<glm::dvec3> position);
 
-    /// Every pair that has crossed since the last call, and perhaps a few that have not.
+    /// Every pair that has crossed since the last call, and perhaps a few that have not. They are
+    /// sorted, so that their order tells nothing of where other bodies have been.
     const std::vector<Crossing>& crossings();
 
     [[nodiscard]] bool within(std::uint32_t watcher, std::uint32_t body) const;

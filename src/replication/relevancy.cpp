@@ -5,6 +5,9 @@
 namespace ft::detail {
 namespace {
 
+/// Parents and owners together can form a loop, so walks along them end here.
+constexpr std::size_t max_depth = 2 * max_chain_length;
+
 double largest_radius(const Catalog& catalog) {
     double largest = 0;
     for (const ClassLayout& layout : catalog.classes)
@@ -148,7 +151,7 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
         allow_fields(pair, observer->slot);
     }
     interest.watched.set(actor.index, pair.watch);
-    if (depth == 2 * max_chain_length) return;  // Parents and owners together can form a loop.
+    if (depth == max_depth) return;
     for (const ActorRecord* dependent : actor.dependents) {
         if (leader_id(*dependent) == actor.id) review(viewer, mirrors_[*dependent], depth + 1);
     }
@@ -181,15 +184,15 @@ bool Relevancy::wanted(Pair& pair) {
            pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) != 0;
 }
 
-bool Relevancy::concealed(Pair& pair, const Mirror& subject) {
+bool Relevancy::concealed(Pair& pair, const Mirror& subject, std::size_t depth) {
     const ActorRecord& actor = *subject.actor;
     if (actor.predictor == &pair.viewer.player()) return false;
     if (pair.evaluate(actor.layout->visible, subject, subject.visible_facts) == 0) return true;
-    if (!actor.header().parent) return false;
-    const ActorRecord* parent = find_actor(world_, actor.header().parent);
-    // An actor that ends with its parent stays with those who had it, and appears to nobody else.
-    if (parent == nullptr) return pair.mirror.observer(pair.viewer.index()) == nullptr;
-    return mirrors_[*parent].actor != nullptr && concealed(pair, mirrors_[*parent]);
+    if (!leader_id(actor) || depth == max_depth) return false;
+    const ActorRecord* leader = find_actor(world_, leader_id(actor));
+    // An actor that ends with its leader stays with those who had it, and appears to nobody else.
+    if (leader == nullptr) return pair.mirror.observer(pair.viewer.index()) == nullptr;
+    return mirrors_[*leader].actor != nullptr && concealed(pair, mirrors_[*leader], depth + 1);
 }
 
 std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mirror& subject,
@@ -212,8 +215,9 @@ void Relevancy::allow_fields(Pair& pair, SlotIndex slot) {
 
 Mirror* Relevancy::leader_of(const ActorRecord& actor) const {
     const ActorRecord* leader = find_actor(world_, leader_id(actor));
-    Mirror* mirror = leader != nullptr ? &mirrors_[*leader] : nullptr;
-    return mirror != nullptr && mirror->actor != nullptr && replicates(*mirror) ? mirror : nullptr;
+    if (leader == nullptr || leader->layout->options().send_once) return nullptr;
+    Mirror& mirror = mirrors_[*leader];
+    return mirror.actor != nullptr && replicates(mirror) ? &mirror : nullptr;
 }
 
 void Relevancy::close(Viewer& viewer, Mirror& mirror, Ending ending) {
@@ -252,8 +256,11 @@ void Relevancy::close_all(Mirror& mirror, Ending ending) {
         close(*viewers_[mirror.observers.back().viewer], mirror, ending);
     proximity_.remove_body(mirror.actor->index);
     for (Interest& interest : interests_) interest.watched.erase(mirror.actor->index);
-    for (const ActorRecord* dependent : mirror.actor->dependents)
-        changed_.push_back(dependent->index);
+    note_dependents(*mirror.actor);
+}
+
+void Relevancy::note_dependents(const ActorRecord& actor) {
+    for (const ActorRecord* dependent : actor.dependents) changed_.push_back(dependent->index);
 }
 
 void Relevancy::spend(Viewer& viewer, Mirror& mirror, Ending ending) {
@@ -262,6 +269,7 @@ void Relevancy::spend(Viewer& viewer, Mirror& mirror, Ending ending) {
                   [&](PlayerId player) { return find_player(world_, player) == nullptr; });
     mirror.spent.push_back(viewer.player().id);
     close(viewer, mirror, ending);
+    note_dependents(*mirror.actor);
 }
 
 std::size_t Relevancy::memory(const Viewer& viewer) const {

@@ -62,9 +62,10 @@ private:
     void review(Viewer& viewer, Mirror& mirror, std::size_t depth = 0);
     Judgement judge(Pair& pair, bool has_slot);
     bool wanted(Pair& pair);
-    bool concealed(Pair& pair, const Mirror& subject);
+    bool concealed(Pair& pair, const Mirror& subject, std::size_t depth = 0);
     void allow_fields(Pair& pair, SlotIndex slot);
     void close(Viewer& viewer, Mirror& mirror, Ending ending);
+    void note_dependents(const ActorRecord& actor);
     void leave(Viewer& viewer, Mirror& mirror);
     [[nodiscard]] Mirror* leader_of(const ActorRecord& actor) const;
 

@@ -5,9 +5,7 @@
 #include <map>
 #include <string>
 
-#include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
-
+#include "../program.hpp"
 #include "crowd.hpp"
 
 namespace {
@@ -16,8 +14,6 @@ struct Variant {
     Workload workload;
     std::int64_t checksum;
 };
-
-double rounded(double figure) { return std::round(figure * 1e4) / 1e4; }
 
 void print_json(const std::string& variant, const Figures& figures) {
     const nlohmann::ordered_json line{
@@ -54,8 +50,8 @@ int main(int argc, char** argv) {
     std::string name = "A";
     std::string stream = "on";
     int runs = 3;
-    bool json = false;
-    CLI::App app("Measures a server's time and bytes for 100 clients that watch a crowd.");
+    BenchmarkApp app("crowd",
+                     "Measures a server's time and bytes for 100 clients that watch a crowd.");
     app.add_option("--variant", name, "The workload")
         ->check(CLI::IsMember(variants))
         ->capture_default_str();
@@ -65,10 +61,6 @@ int main(int argc, char** argv) {
     app.add_option("--runs", runs, "How many timed runs to take the median of")
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
-    app.add_flag("--json", json, "Print one line of JSON");
-    app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
-        return fmt::format("crowd: {}\n", error.what());
-    });
     CLI11_PARSE(app, argc, argv);
 
     Variant variant = variants.at(name);
@@ -79,7 +71,7 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "crowd: {}\n", figures.error().message);
         return 1;
     }
-    json ? print_json(name, *figures) : print_text(name, *figures);
+    app.json ? print_json(name, *figures) : print_text(name, *figures);
     if (figures->checksum != variant.checksum)
         fmt::print(stderr, "crowd: the checksum should be {}\n", variant.checksum);
     return figures->verified && figures->checksum == variant.checksum ? 0 : 1;

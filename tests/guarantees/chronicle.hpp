@@ -39,6 +39,9 @@ public:
     [[nodiscard]] std::optional<Field> leak(ActorId actor, PlayerId viewer,
                                             const Thing& copy) const;
 
+    /// For a failure: a line for each field, with a letter for each of the last ticks.
+    [[nodiscard]] std::string chart(ActorId actor, PlayerId viewer, const Thing& copy) const;
+
     static bool same(Field field, const Thing& a, const Thing& b);
 
 private:

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "guarantees/random_game.hpp"
 
 namespace ft::test {

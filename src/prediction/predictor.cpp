@@ -53,7 +53,7 @@ bool Predictor::reconcile(const GroupReceiver& group) {
     for (const GroupMember& news : news_) {
         Member* member = find(news.id);
         reshaped |= member == nullptr || member->controlled != news.controlled ||
-                    member->fields != news.fields;
+                    member->fields != news.fields || member->reset != news.reset;
         if (member != nullptr && living(member->actor)->layout != news.layout) return false;
         if (member != nullptr) wrong |= mispredicted(*member, news, tick);
         if (member == nullptr) member = admit(news, tick);
@@ -124,8 +124,8 @@ bool Predictor::mispredicted(Member& member, const GroupMember& news, Tick tick)
 void Predictor::restore(Member& member, const GroupMember& news, Tick tick) {
     ActorRecord& actor = *living(member.actor);
     const ClassLayout& layout = *actor.layout;
-    const FieldMask withdrawn =
-        std::exchange(member.fields, news.fields) & ~news.fields & layout.resetting;
+    const FieldMask withdrawn = news.reset & ~std::exchange(member.reset, news.reset);
+    member.fields = news.fields;
     layout.copy_fields(withdrawn, actor.block, layout.defaults);
     Frame& frame = member.frame(tick);
     if (frame.tick != tick) frame = {tick, actor.block};

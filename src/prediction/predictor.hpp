@@ -44,6 +44,7 @@ private:
         Actor actor;
         bool controlled = false;
         FieldMask fields = 0;  // Those that the group carries.
+        FieldMask reset = 0;
         InputTrack inputs;
         std::vector<Frame> history;
         Value kept;  // The fields that arrive by other ways, while ticks run.

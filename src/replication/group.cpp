@@ -20,9 +20,10 @@ bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
     member.fields = in.read_number();
+    member.reset = in.read_number();
     if (!in.ok() || source_of(member.id) == IdSource::client) return false;
     const ClassLayout& layout = catalog.classes[class_index];
-    if ((member.fields & ~layout.predicted) != 0) return false;
+    if (((member.fields | member.reset) & ~layout.predicted) != 0) return false;
     if (std::exchange(member.layout, &layout) != &layout) member.state = layout.defaults;
     align(in);
     each_bit(member.fields, [&](std::uint32_t index) {
@@ -41,12 +42,14 @@ void GroupSender::begin(std::span<const Word> acknowledgements) {
     has_members_ = false;
 }
 
-bool GroupSender::add(const ActorRecord& actor, FieldMask fields) {
+bool GroupSender::add(const ActorRecord& actor, FieldMask allowed, FieldMask large) {
+    const FieldMask fields = actor.layout->predicted & allowed & ~large;
     const std::size_t mark = snapshot_.bit_count();
     write_id(actor.id, snapshot_);
     snapshot_.write_number(actor.layout->index);
     snapshot_.write_flag(actor.controller != nullptr);
     snapshot_.write_number(fields);
+    snapshot_.write_number(actor.layout->predicted & actor.layout->resetting & ~allowed);
     align(snapshot_);
     each_bit(fields, [&](std::uint32_t index) {
         const FieldLayout& field = actor.layout->fields[index];

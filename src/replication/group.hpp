@@ -22,7 +22,7 @@ public:
     void begin(std::span<const Word> acknowledgements);
 
     /// False, and nothing added, if the group would pass its limit.
-    bool add(const ActorRecord& actor, FieldMask fields);
+    bool add(const ActorRecord& actor, FieldMask allowed, FieldMask large);
 
     /// The bytes to send for `now`. False if the client has no use for any.
     bool finish(Tick now);
@@ -49,7 +49,8 @@ struct GroupMember {
     const ClassLayout* layout = nullptr;
     bool controlled = false;
     FieldMask fields = 0;
-    Value state;  ///< Only `fields` mean anything.
+    FieldMask reset = 0;  ///< Predicted fields that are hidden, and so must be at their defaults.
+    Value state;          ///< Only `fields` mean anything.
 };
 
 class GroupReceiver {

@@ -42,9 +42,8 @@ PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
             const Mirror& mirror = viewer.mirrors_[actor->index];
             const Observer* observer = mirror.observer(viewer.index_);
             if (observer == nullptr) continue;
-            const FieldMask fields =
-                viewer.slots_[observer->slot].allowed & actor->layout->predicted & ~mirror.large;
-            if (!group.add(*actor, fields)) stop_predicting(*actor);
+            const FieldMask allowed = viewer.slots_[observer->slot].allowed;
+            if (!group.add(*actor, allowed, mirror.large)) stop_predicting(*actor);
         }
         if (group.finish(context.now)) group_ = group.message();
     }

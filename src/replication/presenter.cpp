@@ -58,56 +58,57 @@ void Presenter::show_tick(Tick tick) {
 void Presenter::show_concealments() {
     if (receiver_.concealed_.empty()) return;
     Ring<Sample>& samples = receiver_.samples_;
-    for (const auto& replica : receiver_.concealed_) {
-        replica->done |= replica->shown_at == never;
-        replica->ending = Ending::concealed;
-    }
+    for (const auto& replica : receiver_.concealed_) replica->ending = Ending::concealed;
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (samples[i].replica && samples[i].replica->ending == Ending::concealed)
-            apply(samples[i]);
+        const Replica* replica = samples[i].replica.get();
+        if (replica == nullptr || replica->ending != Ending::concealed) continue;
+        if (replica->shown_at != never) apply(samples[i]);
     }
     receiver_.concealed_.clear();
 }
 
 void Presenter::apply(Sample& sample) {
     Replica& replica = *sample.replica;
+    const RecordHead& head = sample.head;
     if (replica.done) return;
-    const bool first = std::exchange(replica.shown_at, sample.tick) == never;
-    ActorRecord* actor = first ? attach(replica, sample) : living(replica.actor);
-    if (sample.head.ending) {
-        replica.ending = sample.head.ending;
-        replica.calls_before_ending = sample.head.calls;
+    if (head.ending) {
+        replica.ending = head.ending;
+        replica.calls_before_ending = head.calls;
     }
+    if (!head.has_state) return;
+    const bool first = std::exchange(replica.shown_at, sample.tick) == never;
+    if (!head.member) replica.whole_at = sample.tick;
+    ActorRecord* actor = first ? attach(replica, sample) : living(replica.actor);
     if (actor == nullptr || actor->replica != replica.serial)
         return write_fields(sample, nullptr, 0);
 
-    // The server sends a member's predicted fields only in its group. So such fields are either
-    // older than the group, or tell that the actor has left it.
-    const FieldMask predicted = replica.layout->predicted;
-    const bool outdated = sample.tick <= actor->predicted_until ||
-                          (sample.head.member && actor->predicted_until != never);
-    const bool stays = actor->role == Role::autonomous_proxy &&
-                       (outdated || (sample.head.fields & predicted) == 0);
-    write_fields(sample, actor, outdated || stays ? ~predicted : ~FieldMask{0});
-    if (!stays) take_proxy_role(*actor);
+    // Groups are applied as they arrive, so one may have overtaken this sample.
+    const bool group_decides =
+        head.member ? actor->predicted_until != never : sample.tick <= actor->predicted_until;
+    write_fields(sample, actor, group_decides ? ~replica.layout->predicted : ~FieldMask{0});
+    if (!group_decides) take_proxy_role(*actor);
 }
 
 ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
+    const ClassLayout& layout = *replica.layout;
     ActorRecord* actor = find_actor(world_, replica.id);
-    if (actor != nullptr && actor->replica != 0 && !actor->placement &&
-        actor->predicted_until < sample.tick) {
-        end_actor(*std::exchange(actor, nullptr),
-                  EndReason::out_of_relevancy);  // Its ending is still on its way.
+    malformed_ |= actor != nullptr && actor->layout != &layout;
+    if (malformed_ || (actor != nullptr && actor->role == Role::authority)) return nullptr;
+    if (actor != nullptr && !actor->placement) {
+        // What is left of an earlier stay, whose ending is still on its way, must not show through.
+        const bool predicted = sample.tick <= actor->predicted_until ||
+                               (sample.head.member && actor->role == Role::autonomous_proxy);
+        if (predicted) {
+            layout.copy_fields(layout.resetting & ~layout.predicted, actor->block, layout.defaults);
+        } else {
+            end_actor(*std::exchange(actor, nullptr), EndReason::out_of_relevancy);
+        }
     }
     if (actor == nullptr && source_of(replica.id) == IdSource::server) {
-        actor = allocate_actor(world_, *replica.layout, Role::simulated_proxy, replica.id);
+        actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
         arrivals_.push_back(handle(actor));
     }
-    if (actor == nullptr || actor->role == Role::authority) return nullptr;
-    if (actor->layout != replica.layout) {
-        malformed_ = true;
-        return nullptr;
-    }
+    if (actor == nullptr) return nullptr;
     actor->replica = replica.serial;
     replica.actor = handle(*actor);
     return actor;
@@ -147,10 +148,12 @@ void Presenter::settle() {
 
 void Presenter::finish(Replica& replica) {
     replica.done = true;
-    ActorRecord* actor = living(replica.actor);
-    if (actor == nullptr || actor->replica != replica.serial) return;
+    ActorRecord* actor = find_actor(world_, replica.id);
+    if (actor == nullptr || actor->role == Role::authority || actor->replica > replica.serial)
+        return;
     actor->replica = 0;
-    if (*replica.ended_at <= actor->predicted_until) return;  // It has come back, in the group.
+    const bool came_back = *replica.ended_at <= actor->predicted_until;
+    if (came_back && (actor->role == Role::autonomous_proxy || has_replica(replica.id))) return;
     const EndReason reason = reason_for(*replica.ending);
     if (replica.ending == Ending::torn_off) {
         adopt(*actor);

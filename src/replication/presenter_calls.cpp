@@ -13,6 +13,12 @@ constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20;
 constexpr std::size_t max_waiting_unreliable = 4096;
 constexpr Duration unreliable_patience = std::chrono::seconds(1);
 
+/// Whether all of the actor's state is of that tick or a later one.
+bool shows_tick(const Replica& replica, const ActorRecord* actor, Tick tick) {
+    return replica.shown_at >= tick &&
+           (actor == nullptr || std::max(replica.whole_at, actor->predicted_until) >= tick);
+}
+
 }  // namespace
 
 bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
@@ -50,7 +56,7 @@ void Presenter::run_calls() {
     std::erase_if(unreliable_, [&](const Call& call) {
         if (!is_ready(call.subject, replica))
             return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
-        if (replica != nullptr) run(call, replica);
+        run(call, replica);
         return true;
     });
 }
@@ -67,19 +73,18 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
         replica = departing != receiver_.departing_.end() ? departing->get() : nullptr;
         if (replica == nullptr) return true;
     }
-    if (replica == nullptr || replica->shown_at < subject.tick) return false;
-    const ActorRecord* actor = living(replica->actor);
-    return actor == nullptr || actor->role != Role::autonomous_proxy ||
-           subject.tick <= actor->predicted_until || replica->ending;
+    return replica != nullptr &&
+           (replica->ending || shows_tick(*replica, living(replica->actor), subject.tick));
 }
 
 void Presenter::run(const Call& call, Replica* replica) {
-    if (call.kind == MessageKind::field) {
-        if (replica != nullptr) apply_field(call, *replica);
-        return;
-    }
+    if (replica == nullptr) return;
+    if (call.kind == MessageKind::field) return apply_field(call, *replica);
     ActorRecord* actor = find_actor(world_, call.subject.id);
     if (actor == nullptr) return;
+    // Only a concealment can have kept the state back. The actor may be in a later stay by now.
+    if (actor->replica <= replica->serial && !shows_tick(*replica, actor, call.subject.tick))
+        return;
     const MessageLayout& rpc = world_.catalog->rpcs[call.subject.index];
     const Value arguments = decode_message(rpc, call.update.bytes);
     malformed_ |= !arguments;

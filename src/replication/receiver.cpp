@@ -153,6 +153,7 @@ Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
     Replica& replica = *slot.replica;
     Sample& sample = push_sample(slot.replica);
     sample.head = head;
+    replica.member = head.member;
     read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick_, in);
     sample.lanes = replica.lanes;
     if (replica.ended_at) {
@@ -195,7 +196,7 @@ Sample& Receiver::push_sample(const std::shared_ptr<Replica>& replica) {
     sample.replica = replica;
     sample.tick = tick_;
     sample.known_from = drawn_tick_;
-    sample.head = {};
+    sample.head = {.member = replica && replica->member};
     sample.packed.clear();
     return sample;
 }

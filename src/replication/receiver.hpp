@@ -22,12 +22,14 @@ struct Replica {
     // As received.
     Sequence spawned_in = 0;
     std::optional<Tick> ended_at;
+    bool member = false;
     std::vector<Lane> lanes;
     std::vector<Lane> rows;  ///< Its moving lanes on recent ticks, once it has been hot.
 
     // As shown.
     Actor actor;
     Tick shown_at = never;
+    Tick whole_at = never;  ///< The same, but for samples that left fields to the prediction group.
     std::vector<Buffer> packed;
     std::optional<Ending> ending;
     std::uint64_t calls_before_ending = 0;

@@ -59,14 +59,15 @@ const ClassLayout* read_class(const Catalog& catalog, BitReader& in) {
 void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
                   Tick now, BitWriter& out) {
     const ClassLayout* layout = mirror != nullptr ? mirror->layout : head.spawn;
-    if (out.write_flag(head.ending || head.spawn != nullptr || head.hot || head.reset != 0)) {
+    if (out.write_flag(head.ending || head.spawn != nullptr || head.hot || head.reset != 0 ||
+                       head.member)) {
         if (out.write_flag(head.ending.has_value())) write_ending(head, out);
         if (!head.has_state) return;
         if (out.write_flag(head.spawn != nullptr)) {
             out.write(layout->index, class_bits(catalog));
             write_id(head.id, out);
-            out.write_flag(head.member);
         }
+        out.write_flag(head.member);
         if (out.write_flag(head.hot.has_value()))
             write_mask(*head.hot, layout->spare_bits.size(), out);
         if (out.write_flag(head.reset != 0)) write_mask(head.reset, layout->fields.size(), out);
@@ -88,13 +89,14 @@ RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, Bi
     if (special && in.read_flag()) {
         known = head.spawn = read_class(catalog, in);
         head.id = read_id(in);
-        head.member = in.read_flag();
+
         if (source_of(head.id) == IdSource::client) in.fail();
     }
     if (known == nullptr) {
         in.fail();
         return head;
     }
+    head.member = special && in.read_flag();
     if (special && in.read_flag())
         head.hot = static_cast<LaneMask>(read_mask(known->spare_bits.size(), in));
     if (special && in.read_flag()) head.reset = read_mask(known->fields.size(), in);

@@ -35,7 +35,7 @@ struct RecordHead {
     bool has_state = true;    ///< Only an ending can do without.
     const ClassLayout* spawn = nullptr;
     ActorId id;
-    bool member = false;  ///< Of the prediction group, which then has the last word on its fields.
+    bool member = false;  ///< Of the prediction group, which then carries its predicted fields.
     std::optional<LaneMask> hot;
     FieldMask reset = 0;
     FieldMask fields = 0;

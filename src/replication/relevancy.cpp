@@ -131,9 +131,10 @@ void Relevancy::update(Viewer& viewer) {
 void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
     if (mirror.actor == nullptr) return;
     const ActorRecord& actor = *mirror.actor;
-    if (!actor.alive() && !mirror.called) return;
-    Interest& interest = interests_[viewer.index()];
     const Observer* observer = mirror.observer(viewer.index());
+    // One that has ended is still judged, since its last state may go with its calls.
+    if (!actor.alive() && !mirror.called && observer == nullptr) return;
+    Interest& interest = interests_[viewer.index()];
     Pair pair{viewer, mirror};
     const Judgement judgement = judge(pair, observer != nullptr);
     if (judgement == Judgement::relevant) {

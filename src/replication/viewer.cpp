@@ -57,10 +57,12 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     if (sendable == slot.sendable && later == slot.allowed && was_member == slot.member)
         return false;
 
-    const FieldMask gained =
-        sendable & (~slot.sendable | (was_member && !slot.member ? layout.predicted : 0));
+    // The last groups may have been lost, so all that they carried or reset is said again.
+    const FieldMask handed_back = was_member && !slot.member ? layout.predicted & ~mirror.large : 0;
+    const FieldMask gained = sendable & (~slot.sendable | handed_back);
     const FieldMask revealed = (slot.sent ? later : given) & ~slot.allowed;
-    const FieldMask withdrawn = slot.sent ? slot.allowed & ~later & layout.resetting : 0;
+    const FieldMask withdrawn =
+        slot.sent ? (slot.allowed | handed_back) & ~later & layout.resetting : 0;
     slot.allowed = later;
     slot.sendable = sendable;
     slot.movable = layout.moving_lanes_of(later & ~elsewhere);
@@ -70,6 +72,7 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
         slot.forced_at = now();
         mark_dirty(index);
     }
+    if (was_member != slot.member) mark_dirty(index);
     const FieldMask needed =
         slot.sent ? revealed | withdrawn : revealed & mirror.changed_since(never);
     queue_large_fields(index, needed & mirror.large, slot.sent ? 0 : first & ~later);
@@ -117,11 +120,10 @@ void Viewer::mark_dirty(SlotIndex index) {
 
 RecordHead Viewer::head_for(const Slot& slot, LaneMask streamed) const {
     const Mirror& mirror = mirrors_[slot.actor];
-    RecordHead head;
+    RecordHead head{.member = slot.member};
     if (!slot.spawn_acked) {
         head.spawn = mirror.layout;
         head.id = mirror.actor->id;
-        head.member = slot.member;
     }
     if (slot.announce_hot) head.hot = slot.hot;
     head.reset = slot.forced & ~(slot.allowed | slot.sendable);
@@ -151,7 +153,7 @@ void Viewer::close(SlotIndex index, Ending ending) {
         send_large_fields(index, large.mapped());
     }
     const auto calls = calls_.extract(index);
-    const bool call_waits = calls && calls.mapped().last > slot.acked;
+    const bool call_waits = calls && (calls.mapped().last > slot.acked || slot.forced != 0);
     RecordHead head{.has_state = false};
     // The client has a level's actor even if the spawn never arrived, so the ending must name it.
     const ActorRecord& actor = *mirrors_[slot.actor].actor;

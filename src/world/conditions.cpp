@@ -54,18 +54,13 @@ constexpr unsigned all_roles = 0b11111;
 constexpr std::size_t max_tests = 64 - first_test_fact;
 constexpr std::size_t max_remembered_results = 4096;
 
-bool asks_who(const Condition& condition, bool negated) {
-    switch (ConditionParts::kind(condition)) {
-        case Kind::owner: return !negated;
-        case Kind::in_group:
-        case Kind::viewer_test: return true;
-        case Kind::negation: return asks_who(ConditionParts::of(condition).left, !negated);
-        case Kind::both:
-        case Kind::either:
-            return asks_who(ConditionParts::of(condition).left, negated) ||
-                   asks_who(ConditionParts::of(condition).right, negated);
-        default: return false;
-    }
+/// Whether a part of the condition is `wanted(kind, negated)`.
+bool mentions(const Condition& condition, const auto& wanted, bool negated = false) {
+    const Kind kind = ConditionParts::kind(condition);
+    if (kind < Kind::both) return wanted(kind, negated);
+    const ConditionParts& parts = ConditionParts::of(condition);
+    if (kind == Kind::negation) return mentions(parts.left, wanted, !negated);
+    return mentions(parts.left, wanted, negated) || mentions(parts.right, wanted, negated);
 }
 
 }  // namespace
@@ -83,7 +78,15 @@ Condition ConditionParts::make(ConditionKind kind, ConditionParts parts) {
 
 bool is_never(const Condition& condition) { return ConditionParts::kind(condition) == Kind::never; }
 
-bool guards_secret(const Condition& condition) { return asks_who(condition, false); }
+bool guards_secret(const Condition& condition) {
+    const auto asks_who = [](Kind kind, bool negated) {
+        return (kind == Kind::owner && !negated) || kind == Kind::in_group ||
+               kind == Kind::viewer_test;
+    };
+    // What is sent only at first is meant to be kept.
+    const auto initial = [](Kind kind, bool /*negated*/) { return kind == Kind::initial; };
+    return mentions(condition, asks_who) && !mentions(condition, initial);
+}
 
 std::string ConditionSet::add(const Condition& condition, std::vector<std::string>& switches) {
     conditions_.push_back(condition);

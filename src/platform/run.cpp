@@ -74,7 +74,11 @@ Result<Server> standalone(const Game& game, ServerOptions options) {
 Result<Client> connect(const Game& game, std::string_view address, const ClientOptions& options) {
     Result<std::vector<Address>> addresses =
         address.empty() && options.dial.token ? std::vector<Address>{} : resolve(address);
-    return addresses.and_then([](const auto& /*addresses*/) { return open_udp(":0"); })
+    // A token brings its own address, which may be anywhere.
+    const auto open = [&](const std::vector<Address>& server) {
+        return options.dial.token ? open_udp(":0") : open_udp_towards(server);
+    };
+    return addresses.and_then(open)
         .and_then([&](std::unique_ptr<Link> link) {
             return Client::create(game, std::move(link), std::move(*addresses), options,
                                   system_environment());

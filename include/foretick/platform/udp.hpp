@@ -30,4 +30,8 @@ namespace ft {
 ///   addresses should bind one.
 [[nodiscard]] Result<std::unique_ptr<Link>> open_udp(std::string_view local);
 
+/// Opens a client's link to a server that has these addresses, on any free port. If they are all
+/// loopback addresses it binds only loopback, so that no other machine can reach it.
+[[nodiscard]] Result<std::unique_ptr<Link>> open_udp_towards(const std::vector<Address>& server);
+
 }  // namespace ft

@@ -47,7 +47,10 @@ void Timeline::advance(Time now, Tick newest, Duration round_trip, Duration roun
         predicted_ = deadline_ + margin;
         drawn_ = arriving_ - delay;
     }
-    if (follow(predicted_, deadline_ + margin, elapsed, margin) || first) jumped_to_ = predicted();
+    // One slow frame is a hitch. After two, the lead must last through the next.
+    const double next_frame = std::min({elapsed, std::exchange(last_frame_, elapsed), frame_});
+    if (follow(predicted_, deadline_ + margin, elapsed, margin - next_frame) || first)
+        jumped_to_ = predicted();
     follow(drawn_, arriving_ - delay, elapsed, ticks(stall));
 }
 

@@ -50,6 +50,7 @@ private:
     double arriving_ = 0;
     double jitter_ = 0;
     double frame_ = 0;
+    double last_frame_ = 0;
 
     double predicted_ = 0;
     double drawn_ = 0;

@@ -148,7 +148,7 @@ Result<> Connection::take_fragments(Bytes& contents, Sequence sequence) {
 void Connection::apply(const Acks& acks, Time now) {
     const std::optional<Duration> sample = sent_.round_trip(acks, now);
     sent_.apply(acks, [this](Fate fate, const SentPacket& packet) { settle(fate, packet); });
-    if (!sample) return;
+    if (!sample || now - *sample < resumed_at_) return;
     round_trip_.add(*sample, now);
     congestion_.measure(*sample, now);
     stats_.round_trip = round_trip_.smoothed();

@@ -60,6 +60,10 @@ public:
     /// An error means that the peer broke the protocol, and the connection must end.
     Result<std::optional<Packet>> read(Bytes packet, Time now);
 
+    /// This end has read nothing for a while. Answers to earlier packets may have waited for all of
+    /// that time, so they will not count as round trips.
+    void resume(Time now) { resumed_at_ = now; }
+
     /// The fate of each packet that had a payload, once and in order.
     std::optional<Fate> next_fate();
 
@@ -90,6 +94,7 @@ private:
     Sequence awaited_ = 0;  // One past the newest packet with a payload or messages.
     Time asked_at_;         // When a packet last called for acks.
     Time trim_at_;
+    Time resumed_at_ = Time::min();
     bool used_channels_ = false;  // Both are since `trim_at_` last came.
     bool used_acks_ = false;
 

@@ -42,6 +42,8 @@ Dialer::Dialer(std::unique_ptr<Link> link, Duration timeout)
 
 std::optional<Packet> Dialer::receive(Time now) {
     if (!handshake_silence_) handshake_silence_.emplace(timeout_, now);
+    if (line_ && now - received_at_ > stall) line_->connection().resume(now);
+    received_at_ = now;
     while (!ended() && read_this_round_ < max_datagrams_per_round) {
         const std::optional<Datagram> datagram = port_.link->receive(now);
         if (!datagram) break;

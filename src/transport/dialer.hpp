@@ -18,6 +18,10 @@ public:
     /// `receive` gives nothing at least once in this many datagrams, so a loop over it ends.
     static constexpr int max_datagrams_per_round = 1024;
 
+    /// A longer pause between calls of `receive` is this machine's stall, and not the route's
+    /// delay.
+    static constexpr Duration stall = std::chrono::milliseconds(250);
+
     /// `addresses` are those of one server, such as its IPv6 and its IPv4 one; the first to answer
     /// wins. A token in `options` brings its own. Timeouts run from the first `receive`.
     static Result<std::unique_ptr<Dialer>> create(std::unique_ptr<Link> link,
@@ -58,6 +62,7 @@ private:
     Duration timeout_;
     DropStats drops_;
     int read_this_round_ = 0;
+    Time received_at_;
 
     // Exactly one of these three is set.
     std::unique_ptr<transport::Caller> caller_;

@@ -23,7 +23,7 @@ ScopedPredictionWindow::ScopedPredictionWindow(Step& step)
 ScopedPredictionWindow::~ScopedPredictionWindow() {
     WorldState& world = Access::state(step_);
     world.window = {outer_key_, outer_dependents_};
-    if (!outer_key_) world.commands->close_outermost_window();
+    world.commands->close(*this);
 }
 
 namespace detail {
@@ -104,10 +104,10 @@ void CommandSink::run_direct() {
 }
 
 Verdict CommandSink::run(const Command& command, KeyMap* keys) {
-    recording_in_ = keys;
     world_.stamp = command.stamp;
     {
         const ScopedPredictionWindow window(world_.step, command.key);
+        recording_ = {&window, keys};
         verdict_ = run_handler(command);
     }
     world_.stamp.reset();
@@ -139,8 +139,9 @@ Verdict CommandSink::run_handler(const Command& command) {
     return verdict;
 }
 
-void CommandSink::close_outermost_window() {
-    if (recording_in_ != nullptr) std::exchange(recording_in_, nullptr)->record(verdict_);
+void CommandSink::close(const ScopedPredictionWindow& window) {
+    if (&window != recording_.window) return;
+    if (KeyMap* keys = std::exchange(recording_, {}).keys) keys->record(verdict_);
 }
 
 void CommandSink::abandon() {

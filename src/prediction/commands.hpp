@@ -65,7 +65,7 @@ public:
     /// Runs a command in its prediction window. A rejected one leaves its actor as it was, and
     /// what it spawned ends. Given a key map, closing the window records the verdict there.
     Verdict run(const Command& command, KeyMap* keys = nullptr);
-    void close_outermost_window();
+    void close(const ScopedPredictionWindow& window);
 
     /// Rejects whatever is undecided.
     virtual void abandon();
@@ -82,13 +82,19 @@ private:
         std::shared_ptr<PredictionState> base;
     };
 
+    /// The running command's own window, and where its verdict goes.
+    struct Recording {
+        const ScopedPredictionWindow* window = nullptr;
+        KeyMap* keys = nullptr;
+    };
+
     Verdict run_handler(const Command& command);
 
     WorldState& world_;
     Outcomes outcomes_;
     std::deque<Direct> direct_;
     std::uint32_t next_direct_key_ = first_key_number;
-    KeyMap* recording_in_ = nullptr;
+    Recording recording_;
     Verdict verdict_ = Verdict::accepted;
     Value before_;
     std::size_t spawns_before_ = 0;

@@ -17,10 +17,12 @@ struct PredictionState {
     PredictionKey key;
     std::optional<Verdict> verdict;
     Stage stage = Stage::pending;
+    bool base_fell = false;  ///< So its rejection is certain, though it has not arrived.
     std::vector<std::function<void(Verdict)>> on_judged;
     std::vector<std::function<void(Verdict)>> on_caught_up;
 
     [[nodiscard]] bool rejected() const { return verdict && *verdict != Verdict::accepted; }
+    [[nodiscard]] bool falls() const { return rejected() || base_fell; }
 
     static Prediction handle(std::shared_ptr<PredictionState> state);
     static const std::shared_ptr<PredictionState>& of(const Prediction& prediction) {

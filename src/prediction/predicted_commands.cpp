@@ -41,7 +41,7 @@ void PredictedCommands::run_new(const InputOf& input_of) {
 Verdict PredictedCommands::try_first(Open& open, const InputOf& input_of) {
     Command& command = open.sent.command;
     const ActorRecord* actor = find_actor(world(), command.actor);
-    if (open.base && open.base->rejected()) return Verdict::base_rejected;
+    if (open.base && open.base->falls()) return Verdict::base_rejected;
     if (actor == nullptr || actor->role != Role::autonomous_proxy) return Verdict::not_allowed;
     open.sent.ordinal = next_ordinal_;
     if (const auto base = std::ranges::find(open_, open.base, &Open::state); base != open_.end()) {
@@ -61,8 +61,8 @@ void PredictedCommands::run_again(bool first_tick) {
         if (command.stamp != tick && !(first_tick && command.stamp < tick)) continue;
         open.ran_on = tick;
         const ActorRecord* actor = find_actor(world(), command.actor);
-        const bool fallen = open.base && open.base->rejected();
-        if (!fallen && actor != nullptr && actor->role == Role::autonomous_proxy) run(command);
+        if (!open.state->falls() && actor != nullptr && actor->role == Role::autonomous_proxy)
+            run(command);
     }
 }
 
@@ -79,6 +79,7 @@ std::optional<bool> PredictedCommands::answer(const KeyMap& keys, Tick tick) {
         answered_.emplace_back(open.state->key, verdict);
         outcomes().add(std::move(open.state), verdict);
     }
+    for (Open& open : open_) open.state->base_fell = open.base && open.base->falls();
     return differs || (!open_.empty() && open_.front().ran_on <= tick);
 }
 

@@ -1,0 +1,54 @@
+// The arena: bots walk and dash, a sentry on the server stuns them, and in the end every client
+// must have the server's world. The game itself is in game.cpp, and a player in bot.cpp.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report.hpp"
+#include "session.hpp"
+
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_bad_flag = 2;
+constexpr int exit_interrupted = 130;
+
+/// The message may quote the command line, and must stay one line of text.
+int fail(std::string message, int status = exit_failed) {
+    std::ranges::replace_if(message, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
+    fmt::print(stderr, "arena: {}\n", message);
+    return status;
+}
+
+int play(arena::Session& session, const arena::Options& options) {
+    arena::Report report(options, session.address());
+    if (options.listen) report.listening();
+    ft::Result<bool> going = true;
+    const bool finished = ft::run_loop([&](ft::Time now) {
+        going = session.update(now);
+        report.progress(now, session.stage(), session.tally());
+        return going.value_or(false);
+    });
+    if (!finished) return fail("interrupted", exit_interrupted);
+
+    const ft::Result<> outcome = going.and_then([&](bool) { return session.convergence(); });
+    const int status = outcome ? 0 : fail(outcome.error().message);
+    if (session.stage() != arena::Stage::waiting)
+        report.summary(session.tally(), outcome.has_value());
+    return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const auto options = arena::parse_options(argc, argv);
+    if (!options) return fail(options.error().message, exit_bad_flag);
+    if (!*options) return 0;
+
+    ft::Result<arena::Session> session = arena::Session::open(**options);
+    if (!session) return fail(session.error().message);
+    const int status = play(*session, **options);
+    session->close();
+    return status;
+}

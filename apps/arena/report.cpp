@@ -1,0 +1,63 @@
+#include "report.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include <nlohmann/json.hpp>
+
+namespace arena {
+namespace {
+
+/// Flushed, so that whoever reads a pipe sees each line as it comes.
+void say(const std::string& line, std::FILE* stream = stdout) {
+    fmt::print(stream, "{}\n", line);
+    (void)std::fflush(stream);
+}
+
+double milliseconds(ft::Duration duration) { return ft::to_seconds(duration) * 1000; }
+
+std::string in_words(const Tally& tally) {
+    return fmt::format("clients {}, dashes {}, rejected {}", tally.clients, tally.activations,
+                       tally.rejections) +
+           (tally.corrections ? fmt::format(", corrections {}", *tally.corrections) : "");
+}
+
+std::string in_words(const ft::Faults& faults) {
+    return fmt::format("{:g} ms of round trip, {:g} ms of jitter and {:g}% loss",
+                       2 * milliseconds(faults.latency), milliseconds(faults.jitter),
+                       faults.loss * 100);
+}
+
+}  // namespace
+
+void Report::listening() const { say("Listening on " + address_, options_.json ? stderr : stdout); }
+
+void Report::progress(ft::Time now, Stage stage, const Tally& tally) {
+    if (options_.json || stage == Stage::waiting) return;
+    if (!started_at_) {
+        started_at_ = now;
+        if (!options_.listen)
+            say("Playing at " + address_ + ", adding " + in_words(options_.faults));
+    }
+    const auto elapsed = std::chrono::floor<std::chrono::seconds>(now - *started_at_);
+    if (std::exchange(shown_, elapsed) == elapsed) return;
+    say(fmt::format("{:4} s  {:8}  {}", elapsed.count(),
+                    stage == Stage::playing ? "playing" : "settling", in_words(tally)));
+}
+
+void Report::summary(const Tally& tally, bool converged) const {
+    if (!options_.json) {
+        say("The match is over: " + in_words(tally) + ".");
+        return say(converged ? "Every client agrees with the server."
+                             : "Not every client agrees with the server.");
+    }
+    nlohmann::ordered_json line{{"clients", tally.clients},
+                                {"activations", tally.activations},
+                                {"rejections", tally.rejections}};
+    if (tally.corrections) line["corrections"] = *tally.corrections;
+    line["converged"] = converged;
+    say(line.dump());
+}
+
+}  // namespace arena

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "game.hpp"
+#include "options.hpp"
+#include "tally.hpp"
+
+namespace arena {
+
+/// All that the arena prints on standard output: text for a person, or one line of JSON.
+class Report {
+public:
+    Report(Options options, std::string address)
+        : options_(std::move(options)), address_(std::move(address)) {}
+
+    /// With port 0 there is no other way to learn where the server is.
+    void listening() const;
+
+    /// Prints at most one line a second, from the start of the match.
+    void progress(ft::Time now, Stage stage, const Tally& tally);
+
+    void summary(const Tally& tally, bool converged) const;
+
+private:
+    Options options_;
+    std::string address_;
+    std::optional<ft::Time> started_at_;
+    std::chrono::seconds shown_{0};
+};
+
+}  // namespace arena

@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# Runs the real programs briefly. Each function named test_* is one CTest test.
+# Usage: run_test.sh NAME FOLDER_OF_THE_PROGRAMS
+set -euo pipefail
+
+bin=$2
+root=$(cd "$(dirname "$0")/../.." && pwd)
+scratch=$(mktemp -d)
+server=
+
+clean_up() {
+    if [[ $server ]]; then kill "$server" 2>/dev/null || true; fi
+    rm -r "$scratch"
+}
+trap clean_up EXIT
+
+fail() {
+    echo "$*"
+    tail -n 40 "$scratch"/*
+    exit 1
+}
+
+# expect_status STATUS PROGRAM ARGUMENT...
+expect_status() {
+    local status=0
+    "$bin/$2" "${@:3}" >"$scratch/out" 2>"$scratch/err" || status=$?
+    ((status == $1)) || fail "${*:2} ended with $status instead of $1"
+}
+
+# expect_line FILE PATTERN
+expect_line() { grep -Eq -- "$2" "$scratch/$1" || fail "no line of $1 matches $2"; }
+
+# expect_error STATUS PATTERN ARGUMENT...
+expect_error() {
+    expect_status "$1" arena "${@:3}"
+    (($(cat "$scratch/out" "$scratch/err" | wc -l) == 1)) || fail "${*:3} did not print one line"
+    expect_line err "^arena: .*$2"
+}
+
+# count FILE KEY: that value in the JSON on the last line
+count() { tail -n 1 "$scratch/$1" | sed -E "s/.*\"$2\":([a-z0-9]+).*/\1/"; }
+
+expect_equal() { [[ $1 == "$2" ]] || fail "expected $2, but got $1"; }
+
+# Sets `server` and `address`.
+start_server() {
+    touch "$scratch/server"
+    "$bin/arena" --listen 127.0.0.1:0 "$@" >>"$scratch/server" 2>&1 &
+    server=$!
+    until address=$(sed -n 's/^Listening on //p' "$scratch/server") && [[ $address ]]; do
+        kill -0 "$server" || fail "the server did not start"
+        sleep 0.05
+    done
+}
+
+expect_server_status() {
+    local status=0
+    wait "$server" || status=$?
+    server=
+    expect_equal "$status" "$1"
+}
+
+test_arena_converges_with_rejections_on_a_bad_link() {
+    expect_status 0 arena --headless --seconds 3 --bots 8 --rtt 150 --loss 5 --json
+    expect_line out '^\{"clients":8,"activations":[1-9][0-9]*,"rejections":[1-9][0-9]*,'
+    expect_line out ',"corrections":[1-9][0-9]*,"converged":true\}$'
+    (($(count out activations) > $(count out rejections))) || fail "no dash was accepted"
+    [[ ! -s $scratch/err ]] || fail "it reported problems"
+}
+
+test_arena_shows_progress_and_takes_units() {
+    expect_status 0 arena --seconds 2s --bots 2 --rtt 80ms --jitter 5ms --loss 2% --seed 7
+    expect_line out '^Playing at 127\.0\.0\.1:.* 80 ms of round trip, 5 ms of jitter and 2% loss$'
+    expect_line out '^ +[0-9]+ s .* clients 2, dashes [0-9]+'
+    expect_line out '^Every client agrees with the server\.$'
+}
+
+test_arena_plays_between_processes() {
+    start_server --seconds 3 --json
+    expect_status 0 arena --connect "$address" --bots 3 --rtt 150 --json
+    expect_server_status 0
+    expect_line out '^\{"clients":3,.*"rejections":[1-9].*"converged":true\}$'
+    for key in clients activations rejections converged; do
+        expect_equal "$(count server $key)" "$(count out $key)"
+    done
+}
+
+test_arena_fails_if_nobody_stays_to_the_end() {
+    start_server --seconds 3 --timeout 3 --json
+    : >"$scratch/out"
+    "$bin/arena" --connect "$address" --bots 1 >>"$scratch/out" 2>&1 &
+    local bots=$!
+    until grep -q '^Playing' "$scratch/out"; do
+        kill -0 "$bots" || fail "the bot did not join"
+        sleep 0.05
+    done
+    kill "$bots"
+    expect_server_status 1
+    expect_equal "$(count server converged)" false
+}
+
+test_arena_names_a_wrong_flag() {
+    expect_error 2 '--frobnicate' --frobnicate
+    expect_error 2 '--bots: expected 1 to 64, but got "0"' --bots 0
+    expect_error 2 '--bots' --bots 2.5
+    expect_error 2 '--loss: expected 0% to 100%, but got "101"' --loss 101
+    expect_error 2 '--loss' --loss nan
+    expect_error 2 '--rtt: expected 0ms to 2000ms, but got "5%"' --rtt 5%
+    expect_error 2 '--seconds' --seconds
+    expect_error 2 '--seed' --seed -1
+    expect_error 2 'two\?lines' $'two\nlines'
+    expect_error 2 'excludes' --listen 127.0.0.1:0 --connect 127.0.0.1:1
+    expect_error 1 'port' --connect 127.0.0.1
+    expect_status 0 arena --help
+    expect_line out '--rtt'
+}
+
+test_arena_names_a_port_in_use() {
+    start_server
+    expect_error 1 "'$address'.*already in use" --listen "$address"
+}
+
+test_arena_names_an_absent_server() {
+    start_server
+    kill -STOP "$server" # The port stays ours, and nothing answers on it.
+    trap 'kill -CONT "$server"; clean_up' EXIT
+    expect_error 1 "$address: no server answered" --connect "$address" --timeout 0.5
+}
+
+test_hello_plays() {
+    expect_status 0 hello
+    expect_line out '^hero at +-?[0-9]+\.[0-9]{2} +-?[0-9]+\.[0-9]{2}$'
+    expect_line out '^the server agreed to the dash$'
+    (($(grep '^hero at' "$scratch/out" | sort -u | wc -l) > 1)) || fail "the hero did not move"
+}
+
+test_hello_is_at_most_80_lines_of_code() {
+    local lines
+    lines=$(cat "$root"/examples/hello/* | grep -Ecv '^[[:space:]]*(//|$)')
+    ((lines <= 80)) || fail "hello has $lines lines of code"
+}
+
+"test_$1"

@@ -8,6 +8,9 @@
 namespace ft::detail {
 namespace {
 
+/// With one more, a generation would wrap around and repeat an id.
+constexpr std::uint32_t last_life = (1U << 30) - 1;
+
 ActorRecord& take_record(WorldState& world) {
     if (world.free_actors.empty()) {
         ActorRecord& record = *world.actors.emplace_back(std::make_unique<ActorRecord>());
@@ -36,7 +39,7 @@ Actor earlier_spawn(const WorldState& world, PredictionKey key) {
 
 void free_record(ActorRecord& actor) {
     WorldState& world = *actor.world;
-    world.free_actors.push_back(actor.index);
+    if (actor.life < last_life) world.free_actors.push_back(actor.index);
     actor = {.world = &world, .life = actor.life + 1, .index = actor.index};
 }
 
@@ -142,6 +145,9 @@ void adopt(ActorRecord& actor) {
     actor.world->driven.erase(actor.index);
     actor.role = Role::authority;
     actor.torn_off = true;
+    // From now on this machine must end it with its parent.
+    if (ActorRecord* parent = find_actor(*actor.world, actor.header().parent))
+        set_parent(actor, parent);
     set_lifespan(actor, actor.layout->options().lifespan);
 }
 

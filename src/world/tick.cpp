@@ -14,7 +14,9 @@ void run_each(WorldState& world, const BitSet& set, const auto& chosen, const au
     });
     if (world.side == Side::client) std::ranges::sort(due, {}, &Actor::id);
     for (const Actor& actor : due) {
-        if (ActorRecord* record = living(actor)) action(*record);
+        // An earlier actor may have stopped it.
+        ActorRecord* record = living(actor);
+        if (record != nullptr && set.contains(record->index) && chosen(*record)) action(*record);
     }
 }
 

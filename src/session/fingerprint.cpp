@@ -7,6 +7,7 @@
 #include "core/bit_set.hpp"
 #include "core/coding.hpp"
 #include "core/signature.hpp"
+#include "transport/packet.hpp"
 
 namespace ft::detail {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 /// Raise it with every change to what Foretick itself puts on the wire.
 constexpr int wire_version = 1;
 constexpr unsigned hash_bits = 32;
+/// Leaves room in the message for what surrounds the last name.
+constexpr std::size_t most_listed_bytes = max_reliable_size - 32;
 
 /// Values that both sides start from are never sent, so they must be the same.
 std::string bytes_of(const FieldLayout& field, const void* component,
@@ -90,14 +93,17 @@ std::uint32_t Fingerprint::hash() const {
 }
 
 void Fingerprint::write(BitWriter& out) const {
+    bool whole = true;
     for (const Piece& piece : pieces_) {
-        if (out.bytes().size() + piece.name.size() > max_value_bytes) break;
+        whole = out.bytes().size() + piece.name.size() <= most_listed_bytes;
+        if (!whole) break;
         out.write_flag(true);
         write_buffer({reinterpret_cast<const std::uint8_t*>(piece.name.data()), piece.name.size()},
                      out);
         out.write(piece.layout, hash_bits);
     }
     out.write_flag(false);
+    out.write_flag(whole);
 }
 
 std::string Fingerprint::difference(BitReader& in) const {
@@ -110,6 +116,8 @@ std::string Fingerprint::difference(BitReader& in) const {
     const auto [our, their] = std::ranges::mismatch(
         pieces_, theirs,
         [](const Piece& a, const Piece& b) { return a.name == b.name && a.layout == b.layout; });
+    const bool whole = in.read_flag();
+    if (!whole && their == theirs.end()) return "the game is too large to name the difference";
     const auto lacks = [](const std::vector<Piece>& pieces, const Piece& piece) {
         return std::ranges::find(pieces, piece.name, &Piece::name) == pieces.end();
     };

@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include "transport/goodbye.hpp"
 #include "world/calls.hpp"
 #include "world/ownership.hpp"
 
@@ -30,12 +31,14 @@ Lobby::Lobby(WorldState& world, const LobbyHandlers& handlers, Replicator& repli
 void Lobby::receive(Time now) {
     now_ = now;
     listener_->receive(now, *this);
+    // Those who must go do so first, to make room.
+    for (PeerIndex index = 0; index < places_.size(); ++index) end_if_doomed(index);
+    remove_expired();
     for (PeerIndex index = 0; index < places_.size(); ++index) {
         if (places_[index].applicant) decide(index);
-        if (Seat* seat = places_[index].seat.get())
-            seat->doom ? end(index, *seat->doom) : seat->settle_fates();
+        end_if_doomed(index);
+        if (places_[index].seat) places_[index].seat->settle_fates();
     }
-    remove_expired();
 }
 
 void Lobby::flush() { listener_->flush(now_); }
@@ -63,6 +66,7 @@ bool Lobby::greet(PeerIndex index, Bytes message) {
         return false;
     if (hello.game_hash != game_hash_) {
         // Only the client can name what only it has, so it finds the difference and leaves with it.
+        places_[index].mismatched = true;
         BitWriter reply;
         write_kind(MessageKind::mismatch, reply);
         fingerprint_.write(reply);
@@ -78,49 +82,67 @@ bool Lobby::greet(PeerIndex index, Bytes message) {
         read_value(join.format(), applicant->message.at(), bytes);
         if (!bytes.ok()) return false;
     }
-    applicant->returning = recognise(applicant->peer, hello);
+    applicant->returning = recognise(applicant->peer, hello.rejoin);
     handlers_.admission ? handlers_.admission(JoinRequest(applicant))
                         : JoinRequest(applicant).admit();
     return true;
 }
 
-Player Lobby::recognise(const Peer& peer, const Hello& hello) const {
+/// An identity outranks a secret, so that no account comes to have two players.
+Player Lobby::recognise(const Peer& peer, const std::optional<RejoinSecret>& secret) const {
+    PlayerId by_secret = PlayerId::none;
     for (const auto& [id, member] : members_) {
-        const bool by_secret =
-            hello.rejoin &&
-            sodium_memcmp(hello.rejoin->data(), member.secret.data(), member.secret.size()) == 0;
-        const bool by_identity = identities_are_proved_ && peer.identity != 0 &&
-                                 peer.identity == member.request->peer.identity;
-        if (by_secret || by_identity) return world_.facade.find(id);
+        if (member.kicked) continue;
+        if (identities_are_proved_ && peer.identity != 0 &&
+            peer.identity == member.request->peer.identity)
+            return world_.facade.find(id);
+        if (secret && sodium_memcmp(secret->data(), member.secret.data(), secret->size()) == 0)
+            by_secret = id;
     }
-    return {};
+    return world_.facade.find(by_secret);
 }
 
 void Lobby::decide(PeerIndex index) {
     const Place& place = places_[index];
     switch (place.applicant->answer) {
-        case Applicant::Answer::admitted: return seat(index);
+        case Applicant::Answer::admitted: return admit(index);
         case Applicant::Answer::refused:
             return end(index, {DisconnectReason::refused, place.applicant->reason});
         case Applicant::Answer::none:
-            if (now_ >= place.deadline)
-                end(index, {DisconnectReason::refused, "its admission was not decided in time"});
+            if (now_ < place.deadline) return;
+            if (place.mismatched) return end(index, {DisconnectReason::different_game});
+            return end(index, {DisconnectReason::refused, "its admission was not decided in time"});
     }
 }
 
-void Lobby::seat(PeerIndex index) {
-    std::shared_ptr<Applicant> request = std::move(places_[index].applicant);
-    const auto known = members_.find(request->returning.id());
-    const bool returns = known != members_.end() && !known->second.kicked;
-    PlayerRecord& player = returns ? *find_player(world_, known->first) : add_player(world_, false);
-    Member& member = members_[player.id];
-    if (!returns) environment_.entropy(member.secret);
+void Lobby::admit(PeerIndex index) {
+    const Applicant& applicant = *places_[index].applicant;
+    // While it waited, its player may have been kicked, or another client of its account seated.
+    const auto named = members_.find(applicant.returning.id());
+    const Player returning = named != members_.end() && !named->second.kicked
+                                 ? applicant.returning
+                                 : recognise(applicant.peer, std::nullopt);
+    if (returning) {
+        seat(index, *Access::record(returning));
+        return notify(handlers_.rejoin, returning);
+    }
+    if (members_.size() >= options_.listen.max_clients)
+        return end(index, {DisconnectReason::server_full});
+    PlayerRecord& player = add_player(world_, false);
+    environment_.entropy(members_[player.id].secret);
+    seat(index, player);
+    spawn_state(player);
+    notify(handlers_.join, handle(player));
+}
+
+void Lobby::seat(PeerIndex index, PlayerRecord& player) {
+    Member& member = members_.at(player.id);
     if (member.place) {
         listener_->disconnect(*member.place, {DisconnectReason::replaced}, now_);
         places_[*member.place] = {};
     }
     std::erase(absent_, player.id);
-    member.request = std::move(request);
+    member.request = std::move(places_[index].applicant);
     member.place = index;
     places_[index].seat = std::make_unique<Seat>(*listener_, index, now_, replicator_, player,
                                                  options_.command_lateness);
@@ -128,25 +150,35 @@ void Lobby::seat(PeerIndex index) {
     BitWriter welcome;
     Welcome{player.id, member.secret}.write(welcome);
     places_[index].seat->send_message(Channel::reliable, welcome.bytes());
-    notify(returns ? handlers_.rejoin : handlers_.join, handle(player));
+}
+
+void Lobby::end_if_doomed(PeerIndex index) {
+    const Seat* seat = places_[index].seat.get();
+    if (seat != nullptr && seat->doom) end(index, *seat->doom);
 }
 
 void Lobby::end(PeerIndex index, const Disconnect& why) {
-    const Disconnect kept = why;  // It may belong to the seat.
-    listener_->disconnect(index, kept, now_);
-    disconnected(index, kept);
+    const Disconnect told = transport::cleaned(why);
+    listener_->disconnect(index, told, now_);
+    disconnected(index, told);
 }
 
 void Lobby::disconnected(PeerIndex index, const Disconnect& why) {
     Place place = std::exchange(places_[index], {});
-    if (!place.seat) return place.applicant ? refused(place.applicant->peer.address, why) : void();
+    if (place.applicant) {
+        const bool unexplained = place.mismatched && why.reason != DisconnectReason::different_game;
+        return refused(place.applicant->peer.address,
+                       unexplained ? Disconnect{DisconnectReason::different_game} : why);
+    }
+    if (!place.seat) return;
     const Player player = handle(place.seat->player());
     const Disconnect reason = place.seat->doom.value_or(why);
     place.seat.reset();
     Member& member = members_.at(player.id());
     member.place.reset();
-    if (reason.reason != DisconnectReason::timed_out || options_.rejoin_window <= Duration{})
-        return remove(player.id(), reason);
+    const bool may_return =
+        reason.reason == DisconnectReason::timed_out || reason.reason == DisconnectReason::replaced;
+    if (!may_return || options_.rejoin_window <= Duration{}) return remove(player.id(), reason);
     member.expiry = now_ + options_.rejoin_window;
     member.why = reason;
     absent_.push_back(player.id());
@@ -160,7 +192,7 @@ void Lobby::refused(const Address& from, const Disconnect& why) {
 void Lobby::remove_expired() {
     while (!absent_.empty()) {
         const Member& oldest = members_.at(absent_.front());
-        if (now_ < oldest.expiry && absent_.size() <= options_.listen.max_clients) return;
+        if (now_ < oldest.expiry) return;
         const PlayerId player = absent_.front();
         absent_.erase(absent_.begin());
         remove(player, Disconnect(oldest.why));
@@ -177,7 +209,7 @@ void Lobby::remove(PlayerId player, const Disconnect& why) {
 void Lobby::kick(Player player, std::string reason) {
     const auto member = members_.find(player.id());
     if (member == members_.end()) return;
-    const Disconnect why{DisconnectReason::kicked, std::move(reason)};
+    const Disconnect why = transport::cleaned({DisconnectReason::kicked, std::move(reason)});
     member->second.kicked = true;
     if (member->second.place) {
         places_[*member->second.place].seat->doom = why;

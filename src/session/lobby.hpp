@@ -53,6 +53,7 @@ private:
     struct Place {
         std::shared_ptr<Applicant> applicant;  // Until it is seated.
         bool greeted = false;
+        bool mismatched = false;
         Time deadline;
         std::unique_ptr<Seat> seat;
     };
@@ -73,9 +74,12 @@ private:
     void refused(const Address& from, const Disconnect& why) override;
 
     bool greet(PeerIndex index, Bytes message);
-    [[nodiscard]] Player recognise(const Peer& peer, const Hello& hello) const;
+    [[nodiscard]] Player recognise(const Peer& peer,
+                                   const std::optional<RejoinSecret>& secret) const;
     void decide(PeerIndex index);
-    void seat(PeerIndex index);
+    void admit(PeerIndex index);
+    void seat(PeerIndex index, PlayerRecord& player);
+    void end_if_doomed(PeerIndex index);
     void end(PeerIndex index, const Disconnect& why);
     void remove_expired();
     void remove(PlayerId player, const Disconnect& why);

@@ -32,7 +32,10 @@ Result<Server> Server::create(const Game& game, std::unique_ptr<Link> link,
     if (!catalog) return tl::unexpected(catalog.error());
     const bool proved = link && (link->secure() || options.listen.backend_key);
     Result<std::unique_ptr<Listener>> listener = nullptr;
-    if (link) listener = Listener::create(std::move(link), options.listen, environment);
+    const Listener::Returns returns = options.rejoin_window > Duration{}
+                                          ? Listener::Returns::allowed
+                                          : Listener::Returns::refused;
+    if (link) listener = Listener::create(std::move(link), options.listen, environment, returns);
     if (!listener) return tl::unexpected(listener.error());
 
     auto state = std::make_unique<ServerState>(std::move(*catalog), options);

@@ -26,8 +26,17 @@ ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOpt
         commands.run_direct();
     };
     if (options.host) add_player(world, true);
-    if (const std::string& name = world.catalog->options().game_state; !name.empty())
-        spawn_actor(world, name, {});
+    if (const ClassLayout* layout = world.catalog->find_class(world.catalog->options().game_state))
+        world.game_state = handle(allocate_actor(world, *layout, Role::authority));
+}
+
+/// No game code runs before the first update, so that contexts and handlers can be set first.
+void ServerState::begin() {
+    if (ActorRecord* game_state = living(world.game_state)) begin_actor(*game_state);
+    PlayerRecord* host = find_player(world, world.local_player);
+    if (host == nullptr) return;
+    spawn_state(*host);
+    if (handlers.join) handlers.join(handle(*host));
 }
 
 void ServerState::update(Time now) {
@@ -35,8 +44,7 @@ void ServerState::update(Time now) {
     updating_ = true;
     if (!epoch_) {
         epoch_ = now;
-        if (const Player host = world.facade.find(world.local_player); host && handlers.join)
-            handlers.join(host);
+        begin();
     }
     if (lobby) lobby->receive(now);
     run_due_ticks(now);
@@ -45,16 +53,16 @@ void ServerState::update(Time now) {
 }
 
 void ServerState::run_due_ticks(Time now) {
-    if (const Duration lost = now - next_tick_time() - most_catching_up; lost > Duration{})
-        *epoch_ += lost;
+    const std::int64_t most = std::max<std::int64_t>(1, world.catalog->ticks(most_catching_up));
+    if (time_of(ticks_since_epoch_ + most) <= now)
+        *epoch_ += now - time_of(ticks_since_epoch_ + most - 1);
     for (; !stopping_ && next_tick_time() <= now; ++ticks_since_epoch_) run_tick();
 }
 
-Time ServerState::next_tick_time() const {
+Time ServerState::time_of(std::int64_t ticks) const {
     const std::int64_t rate = world.catalog->options().tick_rate;
     constexpr Duration second = std::chrono::seconds(1);
-    return epoch_.value_or(Time{}) + ticks_since_epoch_ / rate * second +
-           ticks_since_epoch_ % rate * second / rate;
+    return epoch_.value_or(Time{}) + ticks / rate * second + ticks % rate * second / rate;
 }
 
 void ServerState::run_tick() {
@@ -80,6 +88,10 @@ void ServerState::stop() {
 
 void ServerState::finish_stopping() {
     if (lobby) lobby->stop();
+    if (PlayerRecord* host = find_player(world, world.local_player); host != nullptr && epoch_) {
+        if (handlers.leave) handlers.leave(handle(*host), {DisconnectReason::server_stopped});
+        remove_player(*host);
+    }
     commands.abandon();
     commands.outcomes().fire();
 }

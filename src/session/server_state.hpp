@@ -17,7 +17,7 @@ public:
     void update(Time now);
     void stop();
     [[nodiscard]] bool running() const { return !stopping_; }
-    [[nodiscard]] Time next_tick_time() const;
+    [[nodiscard]] Time next_tick_time() const { return time_of(ticks_since_epoch_); }
 
     WorldState world;
     CommandSink commands{world};
@@ -27,6 +27,8 @@ public:
     std::unique_ptr<Lobby> lobby;  ///< Null without a link.
 
 private:
+    [[nodiscard]] Time time_of(std::int64_t ticks) const;
+    void begin();
     void run_due_ticks(Time now);
     void run_tick();
     void finish_stopping();

@@ -96,7 +96,7 @@ struct TestBed::State {
         now = Time{} + steps / per_second * Duration(1s) +
               steps % per_second * Duration(1s) / per_second;
         ++steps;
-        server.update(now);
+        if (!server_paused) server.update(now);
         // By number, because a callback may add a client.
         for (std::size_t i = 0; i != guests.size(); ++i) {
             if (!guests[i].paused) guests[i].client.update(now);
@@ -108,6 +108,7 @@ struct TestBed::State {
     Random random;
     Time now;
     std::int64_t steps = 0;
+    bool server_paused = false;
     std::vector<Error> problems;
     SimNetwork network;
     Server server;
@@ -155,13 +156,18 @@ void TestBed::tap(const Client& client, std::function<void(Bytes)> observe) {
 
 void TestBed::pause(const Client& client, bool paused) { state_->guest(client).paused = paused; }
 
+void TestBed::pause(const Server& server, bool paused) {
+    detail::require(&server == &state_->server, "this server is not on the test bed");
+    state_->server_paused = paused;
+}
+
 void TestBed::run(Duration duration) {
     (void)run_until([] { return false; }, duration);
 }
 
 void TestBed::run_ticks(std::int64_t ticks) {
-    for (const Tick until = world().tick() + ticks; world().tick() < until && server().running();)
-        state_->step();
+    const Tick until = world().tick() + ticks;
+    while (world().tick() < until && server().running() && !state_->server_paused) state_->step();
 }
 
 bool TestBed::run_until(const std::function<bool()>& done, Duration limit) {
@@ -183,5 +189,7 @@ Result<> TestBed::converged() {
 const std::vector<Error>& TestBed::problems() const { return state_->problems; }
 
 Time TestBed::now() const { return state_->now; }
+
+Environment TestBed::environment() { return state_->environment(); }
 
 }  // namespace ft

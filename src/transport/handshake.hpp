@@ -72,7 +72,8 @@ public:
 
     /// The place that a client from `address` would get, if there is one.
     [[nodiscard]] virtual std::optional<std::uint32_t> place_for(const Address& address) const = 0;
-    [[nodiscard]] virtual bool has_identity(std::uint64_t identity) const = 0;
+    /// Whether a client with this identity must be turned away, because one is connected.
+    [[nodiscard]] virtual bool is_taken(std::uint64_t identity) const = 0;
 };
 
 /// A client was turned away.

@@ -22,17 +22,20 @@ constexpr transport::Rate refusal_reports_in_all{.burst = 32, .interval = 100ms}
 
 Result<std::unique_ptr<Listener>> Listener::create(std::unique_ptr<Link> link,
                                                    const ListenOptions& options,
-                                                   Environment environment) {
+                                                   Environment environment, Returns returns) {
     return transport::check(options, link.get(), environment).map([&] {
+        ListenOptions widened = options;
+        if (returns == Returns::allowed) widened.max_clients += places_for_returns;
         return std::unique_ptr<Listener>(
-            new Listener(std::move(link), options, std::move(environment)));
+            new Listener(std::move(link), widened, std::move(environment), returns));
     });
 }
 
 Listener::Listener(std::unique_ptr<Link> link, const ListenOptions& options,
-                   Environment environment)
+                   Environment environment, Returns returns)
     : port_{.link = std::move(link)},
       max_clients_(options.max_clients),
+      returns_(returns),
       timeout_(options.timeout),
       refusal_reports_(refusal_reports_each_host, refusal_reports_in_all, environment),
       connected_(std::size_t{2} * options.max_clients, transport::AddressHash(environment)),
@@ -90,7 +93,7 @@ void Listener::admit(transport::Route route, Time now, Events& events) {
     const std::optional<PeerIndex> place = place_for(address);
     if (!place) detail::panic("a gate admitted a client to a full server");
     if (connected_.contains(address)) {
-        lines_[*place]->close({DisconnectReason::left, "it connected again"}, now);
+        lines_[*place]->close({DisconnectReason::replaced, ""}, now);
         report_if_ended(*place, events);
     }
 
@@ -130,7 +133,8 @@ std::optional<PeerIndex> Listener::place_for(const Address& address) const {
     return static_cast<PeerIndex>(vacant - lines_.begin());
 }
 
-bool Listener::has_identity(std::uint64_t identity) const {
+bool Listener::is_taken(std::uint64_t identity) const {
+    if (returns_ == Returns::allowed) return false;
     return std::ranges::any_of(lines_, [&](const auto& each) {
         return !each->ended() && each->peer().identity == identity;
     });

@@ -16,13 +16,19 @@
 
 namespace ft {
 
-/// A place on a listener, below `max_clients`. It is reused after a disconnect.
+/// A place on a listener, below its capacity. It is reused after a disconnect.
 using PeerIndex = std::uint32_t;
 
 /// The server's end of the transport: one link, many connections.
 class Listener final : private transport::Roster {
 public:
     static constexpr int max_datagrams_per_receive = 8192;
+    static constexpr std::uint32_t places_for_returns = 16;
+
+    /// Whether a client may come back while its old connection still stands. Only a higher layer
+    /// can tell it from a stranger, so the listener then takes `places_for_returns` more than
+    /// `max_clients`, and takes a client id that is connected already.
+    enum class Returns : std::uint8_t { refused, allowed };
 
     /// Handlers may call `send` and `disconnect`.
     class Events {
@@ -39,7 +45,8 @@ public:
 
     static Result<std::unique_ptr<Listener>> create(std::unique_ptr<Link> link,
                                                     const ListenOptions& options,
-                                                    Environment environment);
+                                                    Environment environment,
+                                                    Returns returns = Returns::refused);
 
     /// Reads a bounded number of datagrams, and runs handshakes and timeouts.
     void receive(Time now, Events& events);
@@ -64,10 +71,11 @@ public:
     [[nodiscard]] const DropStats& drops() const { return drops_; }
 
 private:
-    Listener(std::unique_ptr<Link> link, const ListenOptions& options, Environment environment);
+    Listener(std::unique_ptr<Link> link, const ListenOptions& options, Environment environment,
+             Returns returns);
 
     [[nodiscard]] std::optional<PeerIndex> place_for(const Address& address) const override;
-    [[nodiscard]] bool has_identity(std::uint64_t identity) const override;
+    [[nodiscard]] bool is_taken(std::uint64_t identity) const override;
 
     [[nodiscard]] transport::Line& line(PeerIndex index) {
         detail::require(index < lines_.size(), "no peer has ever had this index");
@@ -81,6 +89,7 @@ private:
 
     transport::Port port_;
     std::uint32_t max_clients_;
+    Returns returns_;
     Duration timeout_;
     DropStats drops_;
     transport::RateLimit refusal_reports_;

@@ -19,7 +19,8 @@ std::size_t height(const ActorRecord& actor, Chain chain) {
 
 bool can_link(ActorRecord& actor, ActorRecord* target, Chain chain) {
     std::size_t length = height(actor, chain);
-    for (; target != nullptr && target != &actor; ++length) {
+    // A client's proxies may be from different ticks, and so form a loop of their own.
+    for (; target != nullptr && target != &actor && length <= max_chain_length; ++length) {
         target = find_actor(*actor.world, target->header().*chain);
     }
     if (target == nullptr && length <= max_chain_length) return true;
@@ -72,15 +73,18 @@ PlayerRecord& add_player(WorldState& world, bool local) {
     player = {.world = &world, .id = PlayerId{++world.players_so_far}, .local = local};
     world.players_by_id[player.id] = &player;
     if (local) world.local_player = player.id;
-    if (const ClassLayout* layout =
-            world.catalog->find_class(world.catalog->options().player_state)) {
-        if (ActorRecord* state = allocate_actor(world, *layout, Role::authority)) {
-            player.state = handle(*state);
-            set_owner(*state, &player);
-            begin_actor(*state);
-        }
-    }
     return player;
+}
+
+void spawn_state(PlayerRecord& player) {
+    WorldState& world = *player.world;
+    const ClassLayout* layout = world.catalog->find_class(world.catalog->options().player_state);
+    ActorRecord* state =
+        layout != nullptr ? allocate_actor(world, *layout, Role::authority) : nullptr;
+    if (state == nullptr) return;
+    player.state = handle(*state);
+    set_owner(*state, &player);
+    begin_actor(*state);
 }
 
 void remove_player(PlayerRecord& player) {
@@ -140,8 +144,7 @@ void regroup(ActorRecord& actor) {
 }
 
 std::vector<ActorRecord*> unlink(ActorRecord& actor) {
-    if (actor.role != Role::authority) return {};
-    set_controller(actor, nullptr);
+    if (actor.role == Role::authority) set_controller(actor, nullptr);
     // Its own header stays as it was, because its last calls are concealed with its parent.
     for (const Chain chain : {&Header::parent, &Header::owning_actor}) {
         if (ActorRecord* above = find_actor(*actor.world, actor.header().*chain))
@@ -150,7 +153,9 @@ std::vector<ActorRecord*> unlink(ActorRecord& actor) {
     std::vector<ActorRecord*> sub_objects;
     for (ActorRecord* below : std::exchange(actor.dependents, {})) {
         const bool attached = below->header().parent == actor.id;
-        if (attached && below->layout->options().sub_object) {
+        const bool mortal =
+            below->placement.value_or(Placement::destructible) == Placement::destructible;
+        if (attached && mortal && below->layout->options().sub_object) {
             sub_objects.push_back(below);
             continue;
         }

@@ -10,6 +10,9 @@ namespace ft::detail {
 
 PlayerRecord& add_player(WorldState& world, bool local);
 
+/// Gives the player its state actor, if the game names a class for it.
+void spawn_state(PlayerRecord& player);
+
 /// Destroys the player's state and the actors that it controls. What else it owns loses its owner.
 void remove_player(PlayerRecord& player);
 

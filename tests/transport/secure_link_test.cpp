@@ -31,7 +31,7 @@ TEST(SecureLink, AReconnectReplacesTheOldConnectionEvenOnAFullServer) {
     rig.crash(rig.join({}, home));
     EXPECT_EQ(state(rig.join({}, home)), "connected");
     EXPECT_EQ(rig.arrivals.size(), 2U);
-    EXPECT_EQ(last_reason(rig.farewells), "left");
+    EXPECT_EQ(last_reason(rig.farewells), "replaced");
 }
 
 // Everything that both sides send in a connection's life, from the knock to the goodbyes.

@@ -32,7 +32,8 @@ struct ServerOptions {
     ListenOptions listen;
     /// Somebody plays at this machine: a listen server, or without a link a standalone game.
     bool host = false;
-    /// How long a player whose connection has timed out keeps its place and its actors.
+    /// How long a player whose connection has timed out keeps its place and its actors, at most 24
+    /// hours. Above zero, a player can also come back before the timeout, even to a full server.
     Duration rejoin_window{};
     /// A client that has not been admitted by then is refused.
     Duration admission_timeout = std::chrono::seconds(10);
@@ -73,7 +74,8 @@ public:
     /// 250 ms of them at most, and lets the rest of that time go.
     void update(Time now);
 
-    /// Tells every client, and makes further updates do nothing.
+    /// Tells every client, has every player leave, and makes further updates do nothing. Within an
+    /// update, the running tick is finished first.
     void stop();
     [[nodiscard]] bool running() const;
     [[nodiscard]] Time next_tick_time() const;
@@ -89,10 +91,12 @@ public:
     void on_rejoin(std::function<void(Player)> rejoined);
     /// A player has gone for good. Its state and what it still controls afterwards are destroyed.
     void on_leave(std::function<void(Player, const Disconnect&)> left);
-    /// A client was turned away before it became a player. Only a few a second are reported.
+    /// A client was turned away before it became a player. Of those that fail in the handshake,
+    /// only a few a second are reported.
     void on_refusal(std::function<void(const Address&, const Disconnect&)> refused);
 
-    /// Takes effect by the end of the next update. The client is told `reason`.
+    /// Takes effect by the end of the next update. The client is told `reason`. The host cannot be
+    /// kicked.
     void kick(Player player, std::string reason);
 
     /// How a player last asked to join, with its address and join message. Nothing for the host.

@@ -57,6 +57,8 @@ public:
     void tap(const Client& client, std::function<void(Bytes)> observe);
     /// A paused client is not updated, as if its process had frozen.
     void pause(const Client& client, bool paused = true);
+    /// The same for the bed's server. `run_ticks` does nothing meanwhile.
+    void pause(const Server& server, bool paused = true);
 
     void run(Duration duration);
     /// Until the server has run this many more ticks.
@@ -71,6 +73,8 @@ public:
     /// What the server and the clients have reported to `World::on_problem`, in order.
     [[nodiscard]] const std::vector<Error>& problems() const;
     [[nodiscard]] Time now() const;
+    /// The bed's Unix time and seeded entropy, for `make_token`. It must not outlive the bed.
+    [[nodiscard]] Environment environment();
 
 private:
     struct State;

@@ -57,7 +57,7 @@ private:
             sealed, options_.backend_key ? *options_.backend_key : desk_.token_key(from));
         if (!token) return Refusal{bad_token, "it does not open with this server's key"};
         if (const auto refusal = check_backend_rules(sealed, token->terms)) return *refusal;
-        if (roster.has_identity(token->holder.client_id)) return already_connected;
+        if (roster.is_taken(token->holder.client_id)) return already_connected;
 
         switch (ledger_.claim(sealed, *token, from)) {
             case Ledger::Claim::taken: return Refusal{bad_token, "it has been used"};
@@ -102,7 +102,7 @@ private:
         if (!challenge) return challenge.error();
         const std::optional<Holder> holder = open_challenge(*challenge, challenge_key_);
         if (!holder || holder->client_id != pending->client_id) return &DropStats::unauthentic;
-        if (roster.has_identity(holder->client_id)) return already_connected;
+        if (roster.is_taken(holder->client_id)) return already_connected;
 
         const std::optional<std::uint32_t> index = roster.place_for(from);
         if (!index) return deny(from, sending.key, now);

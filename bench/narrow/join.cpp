@@ -51,7 +51,8 @@ void scatter_props(ft::World& world, ft::Random random) {
 double rank_correlation(const Arrivals& values) {
     std::vector<std::size_t> places(values.size());
     std::iota(places.begin(), places.end(), std::size_t{0});
-    std::ranges::stable_sort(places, {}, [&](std::size_t place) { return values[place]; });
+    std::ranges::sort(places, {},
+                      [&](std::size_t place) { return std::pair(values[place], place); });
     double squares = 0;
     for (std::size_t rank = 0; rank < places.size(); ++rank) {
         const double miss = static_cast<double>(places[rank]) - static_cast<double>(rank);

@@ -10,3 +10,4 @@
 #include "foretick/session/game.hpp"
 #include "foretick/session/server.hpp"
 #include "foretick/session/test_bed.hpp"
+#include "foretick/world/pose.hpp"

@@ -35,6 +35,7 @@ constexpr std::size_t max_direct_commands = 65536;
 void restore_components(ActorRecord& actor, const Value& before) {
     const Header& header = *static_cast<const Header*>(before.at());
     actor.header().ticking = header.ticking;
+    actor.header().teleports = header.teleports;
     actor.header().absent = header.absent;
     for (const ValuePart& part : std::span(actor.layout->components).subspan(1)) {
         part.type.assign(actor.block.at(part.offset), before.at(part.offset));

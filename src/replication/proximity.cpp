@@ -80,7 +80,7 @@ void Proximity::move_body(std::uint32_t body, glm::dvec3 position, double radius
 }
 
 void Proximity::remove_body(std::uint32_t body) {
-    if (body >= bodies_.size() || bodies_[body].now.radius == 0) return;
+    if (!has_body(body)) return;
     reanchor_body(body, {bodies_[body].anchor, std::exchange(bodies_[body].now.radius, 0)}, {});
 }
 

@@ -32,6 +32,9 @@ public:
     /// Adds the body if it is new. Its radius never changes.
     void move_body(std::uint32_t body, glm::dvec3 position, double radius);
     void remove_body(std::uint32_t body);
+    [[nodiscard]] bool has_body(std::uint32_t body) const {
+        return body < bodies_.size() && bodies_[body].now.radius != 0;
+    }
 
     /// Nothing takes the watcher away.
     void move_watcher(std::uint32_t watcher, std::optional<glm::dvec3> position);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/poses.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -57,9 +59,7 @@ void Relevancy::remove(const Viewer& viewer) {
 void Relevancy::note(Mirror& mirror) {
     ActorRecord& actor = *mirror.actor;
     const ClassLayout& layout = *mirror.layout;
-    if (const double radius = layout.options().relevant_within; radius > 0) {
-        proximity_.move_body(actor.index, location_of(layout, actor.block), radius);
-    }
+    if (layout.options().relevant_within > 0) locate(actor);
     bool changed = (actor.touched & 1) != 0;
     changed |= refresh(mirror.field_facts, layout.field_conditions, actor);
     changed |= refresh(mirror.visible_facts, layout.visible, actor);
@@ -71,7 +71,18 @@ void Relevancy::note(Mirror& mirror) {
     if (changed) changed_.push_back(actor.index);
 }
 
+void Relevancy::locate(const ActorRecord& actor) {
+    const ClassLayout& layout = *actor.layout;
+    if (layout.base) riding_.set(actor.index, static_cast<bool>(base_of(layout, actor.block)));
+    // A rider whose base has gone stays where it was last.
+    const std::optional<glm::dvec3> position = position_of(actor);
+    if (!position && proximity_.has_body(actor.index)) return;
+    proximity_.move_body(actor.index, position.value_or(glm::dvec3{0}),
+                         layout.options().relevant_within);
+}
+
 void Relevancy::update() {
+    riding_.each([&](std::uint32_t rider) { locate(*world_.actors[rider]); });
     for (const auto& viewer : viewers_) {
         if (viewer) update_viewpoints(*viewer);
     }
@@ -256,6 +267,7 @@ void Relevancy::close_all(Mirror& mirror, Ending ending) {
     while (!mirror.observers.empty())
         close(*viewers_[mirror.observers.back().viewer], mirror, ending);
     proximity_.remove_body(mirror.actor->index);
+    riding_.erase(mirror.actor->index);
     for (Interest& interest : interests_) interest.watched.erase(mirror.actor->index);
     note_dependents(*mirror.actor);
 }

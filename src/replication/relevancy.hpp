@@ -57,6 +57,7 @@ private:
         std::uint64_t evaluate(const ConditionSet& conditions, const Mirror& subject, Facts facts);
     };
 
+    void locate(const ActorRecord& actor);
     void update_viewpoints(Viewer& viewer);
     void update(Viewer& viewer);
     void review(Viewer& viewer, Mirror& mirror, std::size_t depth = 0);
@@ -73,6 +74,7 @@ private:
     Mirrors& mirrors_;
     const Viewers& viewers_;
     Proximity proximity_;
+    BitSet riding_;                       // Actors with a base, which move without being edited.
     std::vector<Interest> interests_;     // For each viewer.
     std::vector<std::uint32_t> changed_;  // Actors to judge again for every viewer.
     std::vector<Viewpoint> viewpoints_;

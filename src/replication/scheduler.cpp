@@ -6,6 +6,8 @@
 
 #include "foretick/core/random.hpp"
 
+#include "world/poses.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -35,12 +37,12 @@ float dither(SlotIndex index, Tick now) {
 
 /// 1 at a viewpoint, falling with distance from the best one.
 float nearness(const ActorRecord& actor, std::span<const Viewpoint> viewpoints) {
-    if (actor.layout->location.empty() || viewpoints.empty()) return 1;
-    const glm::dvec3 location = location_of(*actor.layout, actor.block);
+    const std::optional<glm::dvec3> location = position_of(actor);
+    if (!location || viewpoints.empty()) return 1;
     const double half_way = half_priority_metres * actor.world->catalog->options().units_per_metre;
     float best = 0;
     for (const Viewpoint& viewpoint : viewpoints) {
-        const glm::dvec3 offset = location - viewpoint.position;
+        const glm::dvec3 offset = *location - viewpoint.position;
         const auto weight = static_cast<float>(half_way / (half_way + glm::length(offset)));
         best = std::max(
             best, glm::dot(offset, viewpoint.direction) < 0 ? weight * behind_weight : weight);

@@ -5,6 +5,7 @@
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
 #include "world/ownership.hpp"
+#include "world/poses.hpp"
 #include "world/tick.hpp"
 
 namespace ft {
@@ -110,8 +111,16 @@ void Actor::remove(TypeKey type) const {
 
 std::optional<glm::dvec3> Actor::location() const {
     const ActorRecord* actor = Access::record(*this);
-    if (actor == nullptr || actor->layout->location.empty()) return std::nullopt;
-    return location_of(*actor->layout, shown_block(*actor, drawn_));
+    return actor != nullptr ? position_of(*actor, drawn_) : std::nullopt;
+}
+
+std::optional<Pose> Actor::pose() const {
+    const ActorRecord* actor = Access::record(*this);
+    return actor != nullptr ? pose_of(*actor, drawn_) : std::nullopt;
+}
+
+void Actor::teleport() const {
+    if (ActorRecord* actor = living(*this)) ++header_of(writable(*actor, 0)).teleports;
 }
 
 Role Actor::role() const {

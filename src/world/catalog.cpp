@@ -71,12 +71,20 @@ Mistake lay_out_input(MessageLayout& input) {
             return "." + field.name + ": an input's fields must have a fixed size";
     }
     input.defaults = Value(input.part);
-    append_leaves(input.format(), 0, input.leaves);
-    for (Leaf& leaf : input.leaves)
-        leaf.lane = std::exchange(input.lanes, input.lanes + lane_count(leaf.number));
-    return input.lanes <= max_input_lanes
-               ? ""
-               : fmt::format(": it has more than {} numbers", max_input_lanes);
+    for (std::size_t i = 0; i < input.format().parts.size(); ++i) {
+        const Format& field = input.format().parts[i];
+        const std::size_t first = input.leaves.size();
+        append_leaves(field, field.offset, input.leaves);
+        for (Leaf& leaf : std::span(input.leaves).subspan(first)) {
+            leaf.lane = std::exchange(input.lanes, input.lanes + lane_count(leaf.number));
+            if (input.lanes > max_input_lanes)
+                return fmt::format(": it has more than {} numbers", max_input_lanes);
+            quantise(leaf.number, input.defaults.at(leaf.offset), &input.neutral[leaf.lane]);
+            if (std::ranges::count(input.info->presses, i) != 0)
+                input.press_lanes |= (1U << input.lanes) - (1U << leaf.lane);
+        }
+    }
+    return {};
 }
 
 Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<MessageInfo>& infos,
@@ -90,6 +98,8 @@ Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<Message
         MessageLayout& message = messages.emplace_back(MessageLayout{&info, index, {info.type}});
         Mistake mistake = find_mistake(info.format);
         if (mistake.empty() && &messages == &catalog.inputs) mistake = lay_out_input(message);
+        if (!info.presses.empty() && &messages != &catalog.inputs)
+            mistake = ": only an input has presses";
         if (!(info.rpc.max_rate > 0)) mistake = ": its max_rate must be above 0";
         if (const Mistake wrong = message.audience.add(info.rpc.when, catalog.switches);
             !wrong.empty()) {

@@ -20,6 +20,8 @@ struct MessageLayout {
     ConditionSet audience;     ///< Of a call from the server.
     std::vector<Leaf> leaves;  ///< Of an input.
     std::uint32_t lanes = 0;
+    std::uint32_t press_lanes = 0;  ///< A bit for each.
+    std::array<Lane, max_input_lanes> neutral{};
     Value defaults;
 
     [[nodiscard]] const Format& format() const { return info->format; }

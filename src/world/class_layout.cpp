@@ -34,6 +34,7 @@ FieldInfo header_field() {
                           .field("owner", &Header::owner)
                           .field("remote_role", &Header::remote_role, Range{0, 3})
                           .field("ticking", &Header::ticking)
+                          .field("teleports", &Header::teleports)
                           .format(),
             .type = type};
 }
@@ -48,12 +49,25 @@ void add_field(ClassLayout& layout, FieldInfo info, std::string name, std::size_
                              .guard = static_cast<std::uint32_t>(guard)});
 }
 
-std::string set_location(ClassLayout& layout, const Format& format, std::size_t offset) {
-    if (!layout.location.empty()) return "the class has a location already";
-    if (has_fixed_size(format)) append_leaves(format, offset, layout.location);
-    const bool real = std::ranges::all_of(layout.location, is_continuous, &Leaf::number);
-    const std::size_t parts = layout.location.size();
-    return real && parts >= 2 && parts <= 3 ? "" : "a location has two or three real parts";
+std::string set_placing(ClassLayout& layout, const FieldInfo& field, std::size_t offset) {
+    std::vector<Leaf> leaves;
+    if (has_fixed_size(field.format)) append_leaves(field.format, offset, leaves);
+    if (field.placing == Placing::location) {
+        const bool real = std::ranges::all_of(leaves, is_continuous, &Leaf::number);
+        if (!std::exchange(layout.location, leaves).empty())
+            return "the class has a location already";
+        return real && leaves.size() >= 2 && leaves.size() <= 3
+                   ? ""
+                   : "a location has two or three real parts";
+    }
+    if (leaves.size() != 1) return "a rotation or a base is a single value";
+    if (field.placing == Placing::base)
+        return std::exchange(layout.base, leaves[0]) ? "the class has a base already" : "";
+    if (std::exchange(layout.rotation, leaves[0])) return "the class has a rotation already";
+    const Quantiser::Kind kind = leaves[0].number.kind;
+    return kind == Quantiser::Kind::rotation || kind == Quantiser::Kind::angle
+               ? ""
+               : "a rotation needs ft::Rotation or ft::Angle";
 }
 
 std::string add_component(ClassLayout& layout, const ClassPart& part,
@@ -78,9 +92,8 @@ std::string add_component(ClassLayout& layout, const ClassPart& part,
         const std::string name = component.name + "." + field.format.name;
         const std::size_t at = offset + field.format.offset;
         std::string mistake = find_mistake(field.format);
-        if (mistake.empty() && field.location) {
-            if (mistake = set_location(layout, field.format, at); !mistake.empty())
-                mistake.insert(0, ": ");
+        if (mistake.empty() && field.placing != Placing::none) {
+            if (mistake = set_placing(layout, field, at); !mistake.empty()) mistake.insert(0, ": ");
         }
         if (!mistake.empty()) return fmt::format(", field {}{}", name, mistake);
         field.when = part.when && field.when;
@@ -182,6 +195,7 @@ void classify(ClassLayout& layout, std::size_t index) {
     mark(layout.notifying, info.on_change != nullptr);
     mark(layout.references, info.on_change && reference);
     mark(layout.packed, field.packed());
+    mark(layout.placing, info.placing != Placing::none);
     mark(layout.blending, std::ranges::any_of(field.leaves, is_continuous, &Leaf::number));
     if (ConditionParts::kind(info.when) == ConditionKind::always)
         layout.unconditional_lanes |= field.moving_lanes;

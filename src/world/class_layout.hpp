@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,7 @@ struct Header {
     PlayerId owner = PlayerId::none;
     Role remote_role = Role::none;
     bool ticking = false;
+    std::uint8_t teleports = 0;
     std::array<bool, max_components> absent{};
 };
 
@@ -73,6 +75,9 @@ struct ClassLayout {
     FieldMask packed = 0;
     FieldMask blending = 0;
     std::vector<Leaf> location;
+    std::optional<Leaf> rotation;
+    std::optional<Leaf> base;
+    FieldMask placing = 0;  ///< The fields of those three.
 
     /// The lanes that can move from tick to tick come first: real numbers, then integers.
     std::vector<std::uint8_t> field_of_lane;

@@ -38,7 +38,8 @@ constexpr IdSource source_of(ActorId id) {
 constexpr std::uint64_t key_of(ActorId id) { return std::uint64_t{id.generation} << 32 | id.index; }
 
 struct ActorRecord {
-    enum class Stage : std::uint8_t { free, alive, ended };
+    /// A client suspends an actor whose end it has only predicted.
+    enum class Stage : std::uint8_t { free, alive, suspended, ended };
 
     WorldState* world = nullptr;
     const ClassLayout* layout = nullptr;
@@ -62,12 +63,15 @@ struct ActorRecord {
     std::vector<ActorRecord*> dependents;  ///< Attached to it or owned through it.
     std::optional<Tick> expiry;
     PredictionKey spawn_key;
+    std::optional<Tick>
+        unconfirmed_since;         ///< A predicted spawn that its client may not have matched yet.
     std::uint64_t replica = 0;     ///< The serial number of the one that feeds it, on a client.
     Tick predicted_until = never;  ///< The last tick whose prediction group held it, on a client.
 
     Value input;
-    Value seen;   ///< As the last notifications left it.
-    Value drawn;  ///< As the current view shows it, if that differs.
+    double view_lag = 0;  ///< In ticks, from the view that the input was made in to its tick.
+    Value seen;           ///< As the last notifications left it.
+    Value drawn;          ///< As the current view shows it, if that differs.
     std::uint64_t drawn_frame = 0;
 
     [[nodiscard]] bool alive() const { return stage == Stage::alive; }
@@ -129,6 +133,8 @@ struct WorldState {
     Mode mode = Mode::idle;
     Tick tick;
     std::optional<Tick> stamp;
+    std::optional<double> command_view;
+    ActorRecord* acting = nullptr;  ///< Whose command, input or predicted tick is running.
     Window window;
 
     std::vector<std::unique_ptr<ActorRecord>> actors;
@@ -141,6 +147,11 @@ struct WorldState {
     Actor game_state;
     std::vector<Actor> keyed_spawns;  ///< Spawned in a prediction window that is still undecided.
     std::uint64_t frame = 0;
+    double drawn_tick = 0;
+    Tick group_tick = never;         ///< Of the last prediction group that a client took in.
+    std::int64_t send_interval = 1;  ///< The most ticks from one of the server's sends to the next.
+    /// On a client, makes or remakes a spawn that the server will make too.
+    std::function<Actor(const ClassLayout&, PredictionKey, std::span<const Initial>)> predict_spawn;
 
     // What has happened since the last `retire`.
     std::vector<ActorRecord*> touched;
@@ -244,8 +255,5 @@ inline const Value& shown_block(const ActorRecord& actor, bool drawn) {
     return drawn && actor.drawn && actor.drawn_frame == actor.world->frame ? actor.drawn
                                                                            : actor.block;
 }
-
-/// The class must have a location.
-glm::dvec3 location_of(const ClassLayout& layout, const Value& block);
 
 }  // namespace ft::detail

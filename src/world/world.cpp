@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/scalar.hpp"
 #include "world/levels.hpp"
 #include "world/lifecycle.hpp"
 
@@ -33,17 +32,11 @@ PlayerRecord* find_player(const WorldState& world, PlayerId id) {
     return found != world.players_by_id.end() ? found->second : nullptr;
 }
 
-glm::dvec3 location_of(const ClassLayout& layout, const Value& block) {
-    glm::dvec3 location{0};
-    glm::length_t axis = 0;
-    for (const Leaf& leaf : layout.location)
-        location[axis++] = load_real(leaf.number.scalar, block.at(leaf.offset));
-    return location;
-}
-
 }  // namespace detail
 
 Tick World::tick() const { return state_->tick; }
+
+const GameOptions& World::options() const { return state_->catalog->options(); }
 
 std::int64_t World::ticks(Duration duration) const { return state_->catalog->ticks(duration); }
 
@@ -126,6 +119,13 @@ World& Step::world() const { return state_->facade; }
 bool Step::resimulating() const { return state_->mode == Mode::resimulating; }
 
 Tick Step::stamp() const { return state_->stamp.value_or(tick()); }
+
+double Step::view_tick(Actor actor) const {
+    const ActorRecord* record = Access::record(actor);
+    if (record != nullptr && record == state_->acting && state_->command_view)
+        return *state_->command_view;
+    return static_cast<double>(tick().number) - (record != nullptr ? record->view_lag : 0);
+}
 
 PredictionKey Step::key() const { return state_->window.key; }
 

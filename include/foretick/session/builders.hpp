@@ -41,9 +41,22 @@ public:
     template <class Member, class Owner, class... Options>
     ComponentBuilder& location(std::string name, Member Owner::* member,
                                const Options&... options) {
-        field(std::move(name), member, options...);
-        info_->fields.back().location = true;
-        return *this;
+        return field(std::move(name), member, options...).placing(detail::Placing::location);
+    }
+
+    /// As `field`, for the `Rotation`, or the `Angle` about the up axis, that says how it is
+    /// turned.
+    template <class Member, class Owner, class... Options>
+    ComponentBuilder& rotation(std::string name, Member Owner::* member,
+                               const Options&... options) {
+        return field(std::move(name), member, options...).placing(detail::Placing::rotation);
+    }
+
+    /// As `field`, for the actor that this one rides on. While it is set, the location and the
+    /// rotation are relative to that actor.
+    template <class Owner, class... Options>
+    ComponentBuilder& base(std::string name, ActorId Owner::* member, const Options&... options) {
+        return field(std::move(name), member, options...).placing(detail::Placing::base);
     }
 
     /// Runs `changed(actor, old_value)` wherever the game is shown, once for each change that is
@@ -80,6 +93,11 @@ public:
     }
 
 private:
+    ComponentBuilder& placing(detail::Placing placing) {
+        info_->fields.back().placing = placing;
+        return *this;
+    }
+
     template <class Member, class Owner>
     detail::FieldInfo* find(Member Owner::* member) {
         for (detail::FieldInfo& field : info_->fields) {
@@ -117,7 +135,22 @@ public:
         return *this;
     }
 
+    /// For an input: a field that is a press.
+    template <class Member, class Owner, class Spec>
+    MessageBuilder& field(std::string name, Member Owner::* member, const Spec& spec,
+                          Press /*tag*/) {
+        info_->presses.push_back(info_->format.parts.size());
+        return field(std::move(name), member, spec);
+    }
+    template <class Member, class Owner>
+    MessageBuilder& field(std::string name, Member Owner::* member, Press tag) {
+        return field(std::move(name), member, Exact{}, tag);
+    }
+
 protected:
+    [[nodiscard]] detail::MessageInfo& info() const { return *info_; }
+
+private:
     detail::MessageInfo* info_;
 };
 
@@ -135,7 +168,7 @@ public:
     /// The server drops and counts a call to it for which `valid(actor, message)` is false.
     template <class Function>
     RpcBuilder& validate(Function valid) {
-        this->info_->validate = [valid = std::move(valid)](Actor actor, const void* message) {
+        this->info().validate = [valid = std::move(valid)](Actor actor, const void* message) {
             return valid(actor, *static_cast<const T*>(message));
         };
         return *this;

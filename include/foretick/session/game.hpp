@@ -67,6 +67,23 @@ public:
         return *this;
     }
 
+    /// State of yours that a rollback must rewind, such as a physics engine's. A client runs
+    /// `save(world, T&)` after each tick that it predicts. Before a resimulation it runs
+    /// `restore(world, const T&)` with what was saved for that tick, once the predicted actors have
+    /// the server's values.
+    template <class T, class Save, class Restore>
+    Game& outside_state(Save save, Restore restore) {
+        description_.outside_states.push_back(
+            {detail::ValueType::of<T>(),
+             [save = std::move(save)](World& world, void* state) {
+                 save(world, *static_cast<T*>(state));
+             },
+             [restore = std::move(restore)](World& world, const void* state) {
+                 restore(world, *static_cast<const T*>(state));
+             }});
+        return *this;
+    }
+
     /// The first mistake in the description. Creating a server or a client checks this too.
     [[nodiscard]] Result<> check() const;
 

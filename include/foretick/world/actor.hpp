@@ -16,6 +16,7 @@
 namespace ft {
 
 class Player;
+struct Pose;
 class Prediction;
 class World;
 
@@ -71,8 +72,15 @@ public:
         remove(detail::type_key<Component>());
     }
 
-    /// The value of the class's location field, with z = 0 if it has two parts.
+    /// Where the actor is in the world, from its class's location, rotation and base fields, with
+    /// z = 0 if the location has two parts. Nothing without a location, or while its base does not
+    /// resolve.
     [[nodiscard]] std::optional<glm::dvec3> location() const;
+    [[nodiscard]] std::optional<Pose> pose() const;
+
+    /// Says that this tick's move is a jump, which no viewer and no rewinding should smooth over.
+    /// Predicted code may do this too.
+    void teleport() const;
 
     [[nodiscard]] Role role() const;
     /// On the server, the highest role that a client has. On a client, `authority` for a proxy.

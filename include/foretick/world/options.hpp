@@ -81,6 +81,11 @@ struct RpcOptions {
 struct Unpredicted {};
 inline constexpr Unpredicted unpredicted{};
 
+/// For an input's field: anything but its default is a press. A press is never repeated in place of
+/// a missing input, is not lost between two ticks, and runs once even if it arrives late.
+struct Press {};
+inline constexpr Press press{};
+
 /// How far a predicted real number may be from the server's without a correction. The default is a
 /// tenth of its step, or 0.0001 if it has none.
 struct Tolerance {

@@ -12,7 +12,7 @@ struct PlayerRecord;
 }
 
 /// The most actors that one client predicts, and the most places that it sees from.
-inline constexpr std::size_t max_predicted_actors = 16;
+inline constexpr std::size_t max_predicted_actors = 64;
 inline constexpr std::size_t max_viewpoints = 8;
 
 /// A place from which relevancy and priority are judged.

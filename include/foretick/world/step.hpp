@@ -30,6 +30,11 @@ public:
     /// Count cooldowns from this. Elsewhere it is `tick()`.
     [[nodiscard]] Tick stamp() const;
 
+    /// The moment, in ticks, at which the actor's client was drawing other actors when it made this
+    /// tick's input or, within a command, issued it. On the server that is the client's own claim.
+    /// For an actor that no client steers it is this tick.
+    [[nodiscard]] double view_tick(Actor actor) const;
+
     /// The key of the innermost prediction window, if one is open.
     [[nodiscard]] PredictionKey key() const;
 

@@ -15,6 +15,7 @@
 namespace ft {
 
 class Step;
+struct GameOptions;
 
 namespace detail {
 struct Initial {
@@ -37,6 +38,7 @@ public:
     /// The tick that is running, or else the last one that ran. A client's is ahead of the
     /// server's.
     [[nodiscard]] Tick tick() const;
+    [[nodiscard]] const GameOptions& options() const;
     /// The nearest whole number of ticks.
     [[nodiscard]] std::int64_t ticks(Duration duration) const;
 

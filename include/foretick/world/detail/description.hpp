@@ -15,11 +15,14 @@
 
 namespace ft::detail {
 
+/// What a field says about where its actor is.
+enum class Placing : std::uint8_t { none, location, rotation, base };
+
 struct FieldInfo {
     Format format;
     ValueType type;
     Condition when;
-    bool location = false;
+    Placing placing = Placing::none;
     bool predicted = true;
     std::optional<double> tolerance;
     std::optional<WhenHidden> when_hidden;
@@ -44,6 +47,7 @@ struct MessageInfo {
     Format format;
     RpcOptions rpc;
     std::function<bool(Actor, const void*)> validate;
+    std::vector<std::size_t> presses;  ///< Which of an input's fields are.
 };
 
 template <class Function>
@@ -90,6 +94,12 @@ struct SystemInfo {
     std::function<void(Step&)> run;
 };
 
+struct OutsideStateInfo {
+    ValueType type;
+    std::function<void(World&, void*)> save;
+    std::function<void(World&, const void*)> restore;
+};
+
 /// Deques, so that a builder stays valid while more is described.
 struct Description {
     GameOptions options;
@@ -101,6 +111,7 @@ struct Description {
     std::deque<ClassInfo> classes;
     std::deque<LevelInfo> levels;
     std::vector<SystemInfo> systems;
+    std::vector<OutsideStateInfo> outside_states;
 };
 
 }  // namespace ft::detail

@@ -69,9 +69,10 @@ Format number_format(Scalar scalar, Fixed fixed) {
         return mistaken(
             fmt::format("its step, {}, must be above 0 and within its range", fixed.step));
     }
-    // Counting steps from zero rather than from `min` keeps zero exact.
-    const double low = std::round(fixed.min / fixed.step);
-    const double high = std::round(fixed.max / fixed.step);
+    // Counting steps from zero rather than from `min` keeps zero exact. The ends round as values
+    // do, halves upwards, so that both of them fit.
+    const double low = std::floor(fixed.min * (1 / fixed.step) + 0.5);
+    const double high = std::floor(fixed.max * (1 / fixed.step) + 0.5);
     const double largest = scalar == Scalar::f32 ? std::numeric_limits<float>::max() : 0x1p1000;
     if (!(high - low < max_steps) || std::max(-low, high) > max_exact_integer ||
         std::max(-low, high) * fixed.step > largest) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 #include <set>
 
 namespace ft::detail {
@@ -31,11 +32,14 @@ std::string signature(const Format& format) {
 std::string find_mistake(const Format& format) {
     if (!format.mistake.empty()) return ": " + format.mistake;
     std::set<std::string_view> names;
+    std::map<std::size_t, std::string> members;
     for (const Format& part : format.parts) {
         const bool named = format.kind == Format::Kind::record;
         if (named && part.name.empty()) return ": a field has no name";
         const std::string path = named ? "." + part.name : "";
         if (!names.insert(part.name).second) return path + ": two fields have this name";
+        if (const auto [first, is_new] = members.emplace(part.offset, part.name); !is_new)
+            return path + ": its member is described already, as " + first->second;
         if (const std::string mistake = find_mistake(part); !mistake.empty()) return path + mistake;
     }
     return {};

@@ -81,16 +81,9 @@ void Replicator::send_calls() {
         Mirror* mirror = mirror_of(Access::record(call.actor));
         if (mirror == nullptr) continue;
         mirror->called = false;
-        ActorRecord& actor = *mirror->actor;
-        const ConditionSet& audience = call.rpc->audience;
-        const Facts facts = audience.actor_facts(actor);
         for (const Observer& observer : mirror->observers) {
             Viewer& viewer = *viewers_[observer.viewer];
-            if (call.rpc->info->rpc.to == To::owner && actor.header().owner != viewer.player().id)
-                continue;
-            if (audience.evaluate(facts | audience.viewer_facts(actor, viewer.player())) == 0)
-                continue;
-            viewer.send_call(observer.slot, call);
+            if (call.is_for(viewer.player().id)) viewer.send_call(observer.slot, call);
         }
     }
 }

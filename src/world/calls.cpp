@@ -27,13 +27,31 @@ Result<> call_server(ActorRecord& actor, const MessageLayout& rpc, const void* m
     return prepare(actor, rpc, message).and_then(world.send_to_server);
 }
 
+std::optional<std::vector<PlayerId>> audience_of(ActorRecord& actor, const MessageLayout& rpc) {
+    const ConditionSet& condition = rpc.audience;
+    const bool to_all = rpc.info->rpc.to == To::all;
+    if (to_all && condition.always_true()) return std::nullopt;
+    const Facts facts = condition.actor_facts(actor);
+    std::vector<PlayerId> audience;
+    const auto consider = [&](PlayerRecord& player) {
+        if (player.id == PlayerId::none) return;
+        if (condition.evaluate(facts | condition.viewer_facts(actor, player)) != 0)
+            audience.push_back(player.id);
+    };
+    if (to_all) {
+        std::ranges::for_each(actor.world->players, consider);
+    } else if (PlayerRecord* owner = find_player(*actor.world, actor.header().owner)) {
+        consider(*owner);
+    }
+    std::ranges::sort(audience);
+    return audience;
+}
+
 /// A dedicated server runs its own multicasts. A host is a viewer like any other.
-bool runs_on_server(ActorRecord& actor, const MessageLayout& rpc) {
+bool runs_on_server(ActorRecord& actor, const OutgoingCall& call) {
     PlayerRecord* host = find_player(*actor.world, actor.world->local_player);
-    const PlayerId owner = actor.header().owner;
-    if (rpc.info->rpc.to == To::owner && (host == nullptr || host->id != owner)) return false;
-    return host == nullptr ||
-           (actor.layout->visible.holds(actor, *host) && rpc.audience.holds(actor, *host));
+    if (host == nullptr) return call.rpc->info->rpc.to == To::all;
+    return call.is_for(host->id) && actor.layout->visible.holds(actor, *host);
 }
 
 Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* message) {
@@ -47,8 +65,10 @@ Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* 
         }
         Result<OutgoingCall> outgoing = prepare(actor, rpc, message);
         if (!outgoing) return tl::unexpected(outgoing.error());
+        outgoing->audience = audience_of(actor, rpc);
+        const bool runs_here = runs_on_server(actor, *outgoing);
         world.outbox.push_back(std::move(*outgoing));
-        if (!runs_on_server(actor, rpc)) return {};
+        if (!runs_here) return {};
     }
     run_call(actor, rpc, message, {});
     return {};

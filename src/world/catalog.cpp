@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -14,6 +15,8 @@ namespace ft::detail {
 namespace {
 
 constexpr int max_tick_rate = 1000;
+/// The rate is what bounds the calls that wait for a tick.
+constexpr double max_call_rate = 10000;
 
 /// Each check returns its first mistake, or nothing.
 using Mistake = std::string;
@@ -48,6 +51,20 @@ Mistake check_options(const GameOptions& options) {
     return sane_unit ? "" : "units_per_metre must be above 0";
 }
 
+Mistake check_fields(const ComponentInfo& component) {
+    Names names("field");
+    std::map<std::size_t, std::string> members;
+    for (const FieldInfo& field : component.fields) {
+        const Format& format = field.format;
+        if (Mistake mistake = names.add(format.name); !mistake.empty()) return mistake;
+        if (const auto [first, is_new] = members.emplace(format.offset, format.name); !is_new) {
+            return fmt::format("field {}: its member is described already, as {}", format.name,
+                               first->second);
+        }
+    }
+    return {};
+}
+
 Mistake check_components(const Description& game) {
     Names names("component");
     for (const ComponentInfo& component : game.components) {
@@ -55,12 +72,8 @@ Mistake check_components(const Description& game) {
             return mistake;
         if (!component.mistake.empty())
             return fmt::format("component {}: {}", component.name, component.mistake);
-        Names fields("field");
-        for (const FieldInfo& field : component.fields) {
-            if (const Mistake mistake = fields.add(field.format.name); !mistake.empty()) {
-                return fmt::format("component {}, {}", component.name, mistake);
-            }
-        }
+        if (const Mistake mistake = check_fields(component); !mistake.empty())
+            return fmt::format("component {}, {}", component.name, mistake);
     }
     return {};
 }
@@ -79,6 +92,17 @@ Mistake lay_out_input(MessageLayout& input) {
                : fmt::format(": it has more than {} numbers", max_input_lanes);
 }
 
+Mistake check_rpc_options(const MessageInfo& info) {
+    const RpcOptions& rpc = info.rpc;
+    if (!(rpc.max_rate > 0 && rpc.max_rate <= max_call_rate))
+        return fmt::format(": its max_rate must be above 0 and at most {}", max_call_rate);
+    if (rpc.to != To::server)
+        return info.validate ? ": only a call to the server is validated" : "";
+    return ConditionParts::kind(rpc.when) == ConditionKind::always
+               ? ""
+               : ": a call to the server takes no condition; use validate";
+}
+
 Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<MessageInfo>& infos,
                      Messages& messages) {
     std::ranges::sort(infos, {}, [](const MessageInfo& info) { return info.format.name; });
@@ -90,7 +114,7 @@ Mistake add_messages(Catalog& catalog, std::string_view kind, std::deque<Message
         MessageLayout& message = messages.emplace_back(MessageLayout{&info, index, {info.type}});
         Mistake mistake = find_mistake(info.format);
         if (mistake.empty() && &messages == &catalog.inputs) mistake = lay_out_input(message);
-        if (!(info.rpc.max_rate > 0)) mistake = ": its max_rate must be above 0";
+        if (mistake.empty()) mistake = check_rpc_options(info);
         if (const Mistake wrong = message.audience.add(info.rpc.when, catalog.switches);
             !wrong.empty()) {
             mistake = ": " + wrong;

@@ -97,6 +97,12 @@ struct OutgoingCall {
     Actor actor;
     const MessageLayout* rpc = nullptr;
     Buffer arguments;
+    /// Whom the server's call is for, as things stood when it was made. Nothing is everybody.
+    std::optional<std::vector<PlayerId>> audience;
+
+    [[nodiscard]] bool is_for(PlayerId player) const {
+        return !audience || std::ranges::binary_search(*audience, player);
+    }
 };
 
 /// The innermost prediction window.

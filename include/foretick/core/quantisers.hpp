@@ -40,7 +40,7 @@ struct Angle {
 
 /// A unit quaternion: any type with the members `x`, `y`, `z` and `w`.
 struct Rotation {
-    double step = 0.001;  ///< Of each part. The angle is off by at most about twice this.
+    double step = 0.001;  ///< Of each part. The angle is off by less than four times this.
 };
 
 /// A `std::string`, cut between UTF-8 characters if it is too long, or a `std::vector` of bytes.
@@ -56,6 +56,7 @@ struct List {
 };
 template <class Item>
 List(std::size_t, Item) -> List<Item>;
+List(std::size_t) -> List<>;
 
 /// A `std::map` with integer or enum keys. As a field, it sends only the items that changed.
 template <class Item = Exact>
@@ -65,6 +66,7 @@ struct Keyed {
 };
 template <class Item>
 Keyed(std::size_t, Item) -> Keyed<Item>;
+Keyed(std::size_t) -> Keyed<>;
 
 /// A coding of your own. `read` gets bytes from the network: call `fail()` on impossible ones.
 template <class T>

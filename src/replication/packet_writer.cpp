@@ -186,7 +186,10 @@ void PacketWriter::commit(const PacketNote::Item& item) {
     slot.sent_at = slot.waiting_since = context_.now;
     // Changes to hot lanes dirty nobody, so until the stream takes over a record goes on every
     // tick.
-    viewer_.dirty_.set(item.slot, slot.hot != 0 && !slot.settled());
+    // A member's spawn goes with every group: a client that had only the group would take the
+    // actor's leaving it for its end.
+    const bool repeats = slot.hot != 0 || (slot.member && !slot.spawn_acked);
+    viewer_.dirty_.set(item.slot, repeats && !slot.settled());
 }
 
 bool PacketWriter::add_stream(std::size_t bit_budget) {

@@ -19,6 +19,24 @@ void restore_fields(const ClassLayout& layout, FieldMask fields, const Lane* lan
     });
 }
 
+/// A sample holds only what changed on the server, but a simulated tick may have changed more. A
+/// conditional field is left alone, since the server may no longer be sending it.
+void undo_simulation(const Sample& sample, ActorRecord& actor) {
+    const ClassLayout& layout = *actor.layout;
+    if (actor.role != Role::simulated_proxy || !layout.info->tick.simulated) return;
+    FieldMask fields = 0;
+    for (std::size_t i = 0; i < layout.fields.size(); ++i) {
+        const FieldLayout& field = layout.fields[i];
+        if (!field.packed() && ConditionParts::kind(field.info.when) == ConditionKind::always)
+            fields |= field_bit(i);
+    }
+    const FieldMask shown = sample.replica->shown_fields;
+    restore_fields(layout, fields & shown, sample.lanes.data(), actor.block);
+    if (actor.placement)
+        return layout.copy_fields(fields & ~shown, actor.block, placed_state(actor));
+    layout.copy_fields(fields & ~shown, actor.block, layout.defaults);
+}
+
 bool is_interpolated(const ActorRecord& actor) {
     return actor.role == Role::simulated_proxy &&
            !(actor.layout->info->tick.simulated && actor.header().ticking);
@@ -78,6 +96,7 @@ void Presenter::apply(Sample& sample) {
     if (!head.has_state) return;
     const bool first = std::exchange(replica.shown_at, sample.tick) == never;
     if (!head.member) replica.whole_at = sample.tick;
+    replica.shown_fields |= head.fields;
     ActorRecord* actor = first ? attach(replica, sample) : living(replica.actor);
     if (actor == nullptr || actor->replica != replica.serial)
         return write_fields(sample, nullptr, 0);
@@ -85,6 +104,7 @@ void Presenter::apply(Sample& sample) {
     // Groups are applied as they arrive, so one may have overtaken this sample.
     const bool group_decides =
         head.member ? actor->predicted_until != never : sample.tick <= actor->predicted_until;
+    if (!group_decides) undo_simulation(sample, *actor);
     write_fields(sample, actor, group_decides ? ~replica.layout->predicted : ~FieldMask{0});
     if (!group_decides) take_proxy_role(*actor);
 }

@@ -30,6 +30,7 @@ struct Replica {
     Actor actor;
     Tick shown_at = never;
     Tick whole_at = never;  ///< The same, but for samples that left fields to the prediction group.
+    FieldMask shown_fields = 0;  ///< The others still have their starting values on the server.
     std::vector<Buffer> packed;
     std::optional<Ending> ending;
     std::uint64_t calls_before_ending = 0;

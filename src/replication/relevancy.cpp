@@ -132,8 +132,8 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
     if (mirror.actor == nullptr) return;
     const ActorRecord& actor = *mirror.actor;
     const Observer* observer = mirror.observer(viewer.index());
-    // One that has ended is still judged, since its last state may go with its calls.
-    if (!actor.alive() && !mirror.called && observer == nullptr) return;
+    // One that has ended is still judged, since its calls or a tear-off carry its last state.
+    if (!actor.alive() && !mirror.called && !actor.torn_off && observer == nullptr) return;
     Interest& interest = interests_[viewer.index()];
     Pair pair{viewer, mirror};
     const Judgement judgement = judge(pair, observer != nullptr);

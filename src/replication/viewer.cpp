@@ -32,13 +32,27 @@ SlotIndex Viewer::take_slot() {
     return index;
 }
 
+void Viewer::begin_loading(LevelVisit level) {
+    // What is still awaited from the last time stays so.
+    loading_ = {.level = level,
+                .total = loading_.remaining,
+                .remaining = loading_.remaining,
+                .since = now()};
+}
+
+void Viewer::set_awaited(Slot& slot, bool awaited) {
+    if (slot.awaited == awaited) return;
+    slot.awaited = awaited;
+    awaited ? ++loading_.remaining : --loading_.remaining;
+    loading_.total = std::max(loading_.total, loading_.remaining);
+}
+
 SlotIndex Viewer::open(Mirror& mirror) {
     const SlotIndex index = take_slot();
     Slot& slot = slots_[index];
     slot.state = Slot::State::open;
     slot.actor = mirror.actor->index;
-    slot.awaited = loading_.since == now();
-    if (slot.awaited) loading_.total = ++loading_.remaining;
+    set_awaited(slot, loading_.since == now());
     mirror.observers.insert(
         std::ranges::lower_bound(mirror.observers, index_, {}, &Observer::viewer), {index_, index});
     return index;
@@ -143,8 +157,7 @@ void Viewer::write_record(const RecordHead& head, const Slot& slot, BitWriter& o
 void Viewer::detach(Slot& slot) {
     std::vector<Observer>& observers = mirrors_[slot.actor].observers;
     observers.erase(std::ranges::lower_bound(observers, index_, {}, &Observer::viewer));
-    if (slot.awaited) --loading_.remaining;
-    slot.awaited = false;
+    set_awaited(slot, false);
 }
 
 void Viewer::close(SlotIndex index, Ending ending) {
@@ -179,11 +192,13 @@ void Viewer::close(SlotIndex index, Ending ending) {
 void Viewer::bury(const ClassLayout& layout, ActorId id) {
     const SlotIndex index = take_slot();
     slots_[index].state = Slot::State::closing;
+    set_awaited(slots_[index], loading_.since == now());
     const RecordHead head{.ending = Ending::destroyed, .spawn = &layout, .id = id};
     detail::write_record(head, *player_.world->catalog, nullptr, never, now(), endings_[index]);
 }
 
 void Viewer::vacate(SlotIndex index) {
+    set_awaited(slots_[index], false);
     slots_[index].state = Slot::State::vacant;
     dirty_.erase(index);
     endings_.erase(index);
@@ -269,8 +284,7 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
     if (slot.state != Slot::State::open) return;
     slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
     slot.spawn_acked = true;
-    if (slot.awaited) --loading_.remaining;
-    slot.awaited = false;
+    set_awaited(slot, false);
     if (tick >= slot.forced_at) {
         slot.forced = 0;
         slot.announce_hot = false;

@@ -86,7 +86,7 @@ public:
     void send_call(SlotIndex index, const OutgoingCall& call);
     void send_large_fields();
 
-    void begin_loading(LevelVisit level) { loading_ = {.level = level, .since = now()}; }
+    void begin_loading(LevelVisit level);
     void settle(Fate fate);
 
     [[nodiscard]] ViewerIndex index() const { return index_; }
@@ -115,6 +115,7 @@ private:
     };
 
     [[nodiscard]] Tick now() const { return player_.world->tick; }
+    void set_awaited(Slot& slot, bool awaited);
     [[nodiscard]] RecordHead head_for(const Slot& slot, LaneMask streamed) const;
     void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
     SlotIndex take_slot();

@@ -57,7 +57,7 @@ ft::Game game();
 Stage stage_of(const ft::World& world);
 
 /// What would become of a dash on this tick, as far as this machine knows.
-ft::Verdict judge_dash(ft::Actor hero, ft::Tick tick);
+ft::Verdict judge_dash(ft::Actor actor, ft::Tick tick);
 
 // For the server.
 

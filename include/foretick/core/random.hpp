@@ -8,7 +8,8 @@ namespace ft {
 /// copyable state, and is not for secrets.
 class Random {
 public:
-    constexpr explicit Random(std::uint64_t seed = 1) : state_(seed) {}
+    constexpr Random() = default;
+    constexpr explicit Random(std::uint64_t seed) : state_(seed) {}
 
     constexpr std::uint64_t next() {
         std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
@@ -30,7 +31,7 @@ public:
     constexpr bool chance(double probability) { return between(0, 1) < probability; }
 
 private:
-    std::uint64_t state_;
+    std::uint64_t state_ = 1;
 };
 
 }  // namespace ft

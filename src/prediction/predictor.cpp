@@ -26,10 +26,11 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter)
     hooks_.commands = [this] {
         if (world_.mode == Mode::resimulating)
             return commands_.run_again(world_.tick == resimulating_from_ + 1);
-        commands_.run_new([this](ActorId id) {
+        const auto input_of = [this](ActorId id) {
             const Member* member = find(id);
             return member != nullptr ? member->inputs.in_effect(world_.tick) : nullptr;
-        });
+        };
+        if (timely_) commands_.run_new(input_of);
         commands_.run_direct();
     };
 }
@@ -159,8 +160,9 @@ bool Predictor::advance(const Timeline& timeline) {
     const Tick until = timeline.predicted();
     if (until <= world_.tick) return false;
     for (Tick tick = std::max(world_.tick, until - history_ticks_) + 1; tick <= until; ++tick) {
-        // For a tick that the server will have run without an input, do as it does.
-        if (tick >= timeline.first_timely()) sample_inputs(tick);
+        // For a tick that the server will have run without an input or a command, do as it does.
+        timely_ = tick >= timeline.first_timely();
+        if (timely_) sample_inputs(tick);
         run(tick, Mode::ticking);
     }
     return true;

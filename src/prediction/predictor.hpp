@@ -71,6 +71,7 @@ private:
     PredictedCommands commands_;
     TickHooks hooks_;
     Tick resimulating_from_;
+    bool timely_ = false;  // Whether the server can still hear of the running tick in time.
     std::vector<Member> members_;
     std::vector<Actor> arrivals_;
     KeyMap keys_;

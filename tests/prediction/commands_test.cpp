@@ -102,6 +102,17 @@ TEST_F(Commands, OnePastTheLatenessLimitIsRejected) {
     EXPECT_EQ(mana(), full_mana);
 }
 
+TEST_F(Commands, OneIssuedAfterALongFrameIsOnTime) {
+    bed.pause(client);
+    bed.run(1s);
+    const Prediction prediction = cast({});
+    bed.pause(client, false);
+    bed.run(1s);
+    EXPECT_EQ(prediction.verdict(), Verdict::accepted);
+    ASSERT_EQ(on_server.castings.size(), 1);
+    EXPECT_EQ(on_server.castings[0].tick, on_server.castings[0].stamp);
+}
+
 TEST_F(Commands, ARejectionUndoesItsChangesAndKeepsThoseOfLaterOnes) {
     on_server.vetoes = {1};
     cast({.id = 1, .cost = 100});

@@ -77,6 +77,24 @@ TEST(CleanLink, GivesNoCorrectionsOnAServerThatHasRunForAges) {
     }
 }
 
+TEST(CleanLink, ACommandIssuedAsTheActorBeginsIsOnTime) {
+    Game eager = game();
+    eager.actor<Purse>("Eager")
+        .on_begin([](Actor actor) {
+            if (actor.role() == Role::autonomous_proxy) actor.command(Cast{});
+        })
+        .on_command([](Actor actor, const Cast& /*cast*/, Step& step) {
+            actor.edit<Purse>().mana = static_cast<int>(step.tick() - step.stamp());
+            return Verdict::accepted;
+        });
+    TestBed bed(eager, {.link = {.latency = 50ms}});
+    bed.server().on_join([&](Player player) { player.control(bed.world().spawn("Eager")); });
+    const Client& client = bed.join();
+    bed.run(1s);
+    EXPECT_EQ(client.pawn().get<Purse>().mana, 0);
+    EXPECT_EQ(client.stats().corrections, 0);
+}
+
 TEST(CleanLink, MovementOfLessThanAQuantumATickAddsUp) {
     Scene scene;
     scene.warm_up();

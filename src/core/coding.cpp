@@ -146,6 +146,22 @@ bool same_number(const Quantiser& number, const void* a, const void* b, double t
     return same;
 }
 
+bool same_items(const Format& format, const void* a, const void* b, double tolerance) {
+    if (format.container.size(a) != format.container.size(b)) return false;
+    using Item = std::pair<std::int64_t, const void*>;
+    const auto items_of = [&](const void* container) {
+        std::vector<Item> items;
+        format.container.each(
+            container, [&](std::int64_t key, const void* item) { items.emplace_back(key, item); });
+        if (format.kind == Kind::keyed) std::ranges::sort(items, {}, &Item::first);
+        return items;
+    };
+    return std::ranges::equal(items_of(a), items_of(b), [&](const Item& x, const Item& y) {
+        return x.first == y.first &&
+               same_value(format.parts.front(), x.second, y.second, tolerance);
+    });
+}
+
 }  // namespace
 
 Misfit write_value(const Format& format, const void* value, BitWriter& out, Precision precision) {
@@ -194,6 +210,7 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
                               tolerance);
         });
     }
+    if (!format.parts.empty()) return same_items(format, a, b, tolerance);
     BitWriter x;
     BitWriter y;
     write_value(format, a, x, Precision::exact);

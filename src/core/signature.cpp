@@ -6,6 +6,9 @@
 #include <map>
 #include <set>
 
+#include "core/scalar.hpp"
+#include "foretick/core/ids.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -18,7 +21,61 @@ std::string number_signature(const Quantiser& number) {
                        number.step);
 }
 
+constexpr std::size_t longest_text = 200;
+
+std::string scalar_text(Scalar scalar, const void* value) {
+    if (scalar == Scalar::f32) return fmt::to_string(load<float>(value));
+    if (scalar == Scalar::f64) return fmt::to_string(load<double>(value));
+    const std::uint64_t bits = load_integer(scalar, value);
+    if (scalar == Scalar::boolean) return bits != 0 ? "true" : "false";
+    return is_signed(scalar) ? fmt::to_string(static_cast<std::int64_t>(bits))
+                             : fmt::to_string(bits);
+}
+
+std::string number_text(const Quantiser& number, const void* value) {
+    const auto part = [&](std::size_t i) {
+        return scalar_text(number.scalar, offset_by(value, number.parts[i]));
+    };
+    switch (number.kind) {
+        case Quantiser::Kind::rotation:
+            return fmt::format("(x: {}, y: {}, z: {}, w: {})", part(0), part(1), part(2), part(3));
+        case Quantiser::Kind::actor:
+            return fmt::format("actor {}.{}", load<ActorId>(value).index,
+                               load<ActorId>(value).generation);
+        case Quantiser::Kind::tick: return scalar_text(Scalar::i64, value);
+        default: return part(0);
+    }
+}
+
 }  // namespace
+
+std::string to_text(const Format& format, const void* value) {
+    std::string items;
+    const auto add = [&](const std::string& label, const Format& part, const void* item) {
+        if (items.size() < longest_text)
+            items += (items.empty() ? "" : ", ") + label + to_text(part, item);
+    };
+    switch (format.kind) {
+        case Format::Kind::number: return number_text(format.number, value);
+        case Format::Kind::blob: return fmt::format("{} bytes", format.container.size(value));
+        case Format::Kind::custom: return "a value of codec " + format.codec;
+        case Format::Kind::text: {
+            const std::string_view text(static_cast<const char*>(format.container.data(value)),
+                                        format.container.size(value));
+            return fmt::format("{:?}", text.substr(0, longest_text));
+        }
+        case Format::Kind::record:
+            for (const Format& part : format.parts)
+                add(part.name + ": ", part, offset_by(value, part.offset));
+            return "(" + items + ")";
+        default:
+            format.container.each(value, [&](std::int64_t key, const void* item) {
+                add(format.kind == Format::Kind::keyed ? fmt::format("{}: ", key) : "",
+                    format.parts.front(), item);
+            });
+            return "[" + items + "]";
+    }
+}
 
 std::string signature(const Format& format) {
     if (format.kind == Format::Kind::number) return number_signature(format.number);

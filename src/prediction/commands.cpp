@@ -106,15 +106,18 @@ void CommandSink::run_direct() {
 
 Verdict CommandSink::run(const Command& command, KeyMap* keys) {
     world_.stamp = command.stamp;
+    world_.command_view = static_cast<double>(command.stamp.number) - command.view.ticks();
     {
         const ScopedPredictionWindow window(world_.step, command.key);
         recording_ = {&window, keys};
         verdict_ = run_handler(command);
     }
     world_.stamp.reset();
+    world_.command_view.reset();
+    world_.acting = nullptr;
     const bool final =
         world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;
-    if (verdict_ != Verdict::accepted && world_.mode != Mode::resimulating) {
+    if (verdict_ != Verdict::accepted) {
         settle_command_spawns(world_, command.key, verdict_);
     } else if (final) {
         world_.keyed_spawns.resize(spawns_before_);
@@ -132,11 +135,14 @@ Verdict CommandSink::run_handler(const Command& command) {
     if (handler == nullptr || !arguments) return Verdict::not_allowed;
 
     Value input = actor->input;
-    if (command.input && actor->input) apply_input(*actor, &*command.input);
+    const double view_lag = actor->view_lag;
+    if (command.input && actor->input) apply_input(*actor, command.input);
+    world_.acting = actor;
     before_ = actor->block;
     const Verdict verdict = (*handler)(handle(*actor), arguments.at(), world_.step);
     if (verdict != Verdict::accepted) restore_components(*actor, before_);
     if (command.input) actor->input = input;
+    actor->view_lag = view_lag;
     return verdict;
 }
 

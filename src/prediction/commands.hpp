@@ -26,7 +26,8 @@ struct Command {
     Buffer bytes;
     PredictionKey key;
     Tick stamp;
-    std::optional<InputLanes> input;  ///< That of the stamp.
+    std::optional<TickInput> input;  ///< That of the stamp.
+    ViewLag view;                    ///< From the stamp.
 };
 
 /// The verdicts on a client's commands, in the form in which its prediction group carries them.
@@ -39,10 +40,16 @@ public:
     [[nodiscard]] Verdict verdict(std::uint32_t ordinal) const;
     void record(Verdict verdict);
 
+    /// The tick of the last press that has run, as of `now`.
+    [[nodiscard]] Tick last_press(Tick now) const {
+        return now - static_cast<Word>(now.number - words_.back());
+    }
+    void record_press(Tick tick) { words_.back() = static_cast<Word>(tick.number); }
+
     [[nodiscard]] std::span<Word> words() { return words_; }
 
 private:
-    std::array<Word, 1 + max_open_commands / sizeof(Word)> words_{};
+    std::array<Word, 2 + max_open_commands / sizeof(Word)> words_{};
 };
 
 /// Takes the commands of one world.

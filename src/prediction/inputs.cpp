@@ -4,55 +4,122 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace ft::detail {
+namespace {
 
-InputTrack::InputTrack(const Catalog& catalog)
-    : hold_(catalog.ticks(input_hold)),
-      entries_(
-          std::bit_ceil(static_cast<std::size_t>(catalog.ticks(max_prediction) + 2 * hold_ + 2))) {}
+constexpr unsigned view_order = 9;
+constexpr unsigned view_change_order = 3;
 
-void InputTrack::set(Tick tick, const InputLanes& lanes) {
-    entries_[static_cast<std::size_t>(tick.number) % entries_.size()] = {tick, lanes};
+using Lanes = std::array<Lane, max_input_lanes>;
+
+void copy_presses(const MessageLayout& layout, Lanes& to, const Lanes& from) {
+    each_bit(layout.press_lanes, [&](std::uint32_t lane) { to[lane] = from[lane]; });
 }
 
-const InputLanes* InputTrack::at(Tick tick) const {
-    const Entry& entry = entries_[static_cast<std::size_t>(tick.number) % entries_.size()];
-    return entry.tick == tick ? &entry.lanes : nullptr;
-}
-
-const InputLanes* InputTrack::in_effect(Tick tick) const {
-    for (std::int64_t age = 0; age <= hold_; ++age) {
-        if (const InputLanes* lanes = at(tick - age)) return lanes;
+std::string_view field_holding(const MessageLayout& layout, const Leaf& leaf) {
+    for (const Format& field : layout.format().parts) {
+        std::vector<Leaf> leaves;
+        append_leaves(field, field.offset, leaves);
+        if (std::ranges::count(leaves, leaf.offset, &Leaf::offset) != 0) return field.name;
     }
-    return nullptr;
+    return {};
 }
 
-void apply_input(ActorRecord& actor, const InputLanes* lanes) {
-    const MessageLayout& input = *actor.layout->input;
-    actor.input = input.defaults;
-    if (lanes == nullptr) return;
-    for (const Leaf& leaf : input.leaves)
-        restore(leaf.number, actor.input.at(leaf.offset), &(*lanes)[leaf.lane]);
+}  // namespace
+
+ViewLag ViewLag::between(double view, Tick tick) {
+    const double steps = std::round((static_cast<double>(tick.number) - view) * per_tick);
+    return {static_cast<std::uint32_t>(std::clamp(steps, 0.0, limit - 1.0))};
 }
 
-void write_input(const MessageLayout& input, const InputLanes& lanes, const InputLanes* previous,
+bool has_press(const MessageLayout& layout, const TickInput& input) {
+    bool pressed = false;
+    each_bit(layout.press_lanes,
+             [&](std::uint32_t lane) { pressed |= input.lanes[lane] != layout.neutral[lane]; });
+    return pressed;
+}
+
+InputTrack::InputTrack(const Catalog& catalog, const MessageLayout& layout)
+    : layout_(&layout),
+      hold_(catalog.ticks(input_hold)),
+      entries_(static_cast<std::size_t>(2 * catalog.ticks(max_prediction) + hold_ + 2)) {}
+
+void InputTrack::set(Tick tick, const TickInput& input) {
+    entries_[static_cast<std::size_t>(tick.number) % entries_.size()] = {tick, input};
+}
+
+const TickInput* InputTrack::at(Tick tick) const {
+    const Entry& entry = entries_[static_cast<std::size_t>(tick.number) % entries_.size()];
+    return entry.tick == tick ? &entry.input : nullptr;
+}
+
+std::optional<TickInput> InputTrack::in_effect(Tick tick) const {
+    for (std::int64_t age = 0; age <= hold_; ++age) {
+        const TickInput* found = at(tick - age);
+        if (found == nullptr) continue;
+        TickInput input = *found;
+        if (age > 0) copy_presses(*layout_, input.lanes, layout_->neutral);
+        return input;
+    }
+    return std::nullopt;
+}
+
+std::optional<TickInput> InputTrack::take(Tick tick) {
+    std::optional<TickInput> input = in_effect(tick);
+    if (input && has_press(*layout_, *input)) owe_press(tick);
+    while (!owed_.empty() && at(owed_.front()) == nullptr) owed_.pop();
+    if (owed_.empty()) return input;
+
+    last_press_ = owed_.front();
+    owed_.pop();
+    const TickInput& pressed = *at(last_press_);
+    if (!input) input.emplace(TickInput{layout_->neutral});
+    copy_presses(*layout_, input->lanes, pressed.lanes);
+    input->view =
+        ViewLag::between(static_cast<double>(last_press_.number) - pressed.view.ticks(), tick);
+    return input;
+}
+
+void apply_input(ActorRecord& actor, const std::optional<TickInput>& input) {
+    const MessageLayout& layout = *actor.layout->input;
+    actor.input = layout.defaults;
+    actor.view_lag = input ? input->view.ticks() : 0;
+    if (!input) return;
+    for (const Leaf& leaf : layout.leaves)
+        restore(leaf.number, actor.input.at(leaf.offset), &input->lanes[leaf.lane]);
+}
+
+void write_input(const MessageLayout& layout, const TickInput& input, const TickInput* previous,
                  BitWriter& out) {
-    if (previous != nullptr && !out.write_flag(lanes != *previous)) return;
-    for (const Leaf& leaf : input.leaves) {
-        const Lane* first = &lanes[leaf.lane];
+    if (previous == nullptr) {
+        out.write_number(input.view.steps, view_order);
+    } else {
+        out.write_signed(std::int64_t{input.view.steps} - previous->view.steps, view_change_order);
+        if (!out.write_flag(input.lanes != previous->lanes)) return;
+    }
+    for (const Leaf& leaf : layout.leaves) {
+        const Lane* first = &input.lanes[leaf.lane];
         const auto differs = [&] {
-            return !std::equal(first, first + lane_count(leaf.number), &(*previous)[leaf.lane]);
+            return !std::equal(first, first + lane_count(leaf.number), &previous->lanes[leaf.lane]);
         };
         if (previous == nullptr || out.write_flag(differs()))
             write_lanes(leaf.number, first, out, Tick{});
     }
 }
 
-void read_input(const MessageLayout& input, InputLanes& lanes, bool has_previous, BitReader& in) {
-    if (has_previous && !in.read_flag()) return;
-    for (const Leaf& leaf : input.leaves) {
-        if (!has_previous || in.read_flag()) read_lanes(leaf.number, &lanes[leaf.lane], in, Tick{});
+void read_input(const MessageLayout& layout, TickInput& input, bool has_previous, BitReader& in) {
+    if (!has_previous) {
+        input.view.steps = in.read_below(ViewLag::limit, view_order);
+    } else {
+        input.view.steps += static_cast<std::uint32_t>(in.read_signed(view_change_order));
+        if (input.view.steps >= ViewLag::limit) in.fail();
+        if (!in.read_flag()) return;
+    }
+    for (const Leaf& leaf : layout.leaves) {
+        if (!has_previous || in.read_flag())
+            read_lanes(leaf.number, &input.lanes[leaf.lane], in, Tick{});
     }
 }
 
@@ -66,25 +133,41 @@ void Samplers::set(WorldState& world, TypeKey type, Sampler sampler) {
     by_input_[input->index] = std::move(sampler);
 }
 
-std::optional<InputLanes> Samplers::sample(ActorRecord& actor) const {
-    const MessageLayout* input = actor.layout->input;
-    if (input == nullptr || by_input_.empty() || !by_input_[input->index]) return std::nullopt;
-    by_input_[input->index](handle(actor), actor.input.at());
-    InputLanes lanes{};
-    for (const Leaf& leaf : input->leaves) {
-        if (quantise(leaf.number, actor.input.at(leaf.offset), &lanes[leaf.lane])) continue;
-        const auto& parts = input->format().parts;
-        const auto holds_leaf = [&](const Format& part) {
-            std::vector<Leaf> leaves;
-            append_leaves(part, part.offset, leaves);
-            return std::ranges::find(leaves, leaf.offset, &Leaf::offset) != leaves.end();
-        };
-        actor.world->report(
-            ErrorCode::out_of_range,
-            fmt::format("input field {}.{} was out of range, and was clamped", input->name(),
-                        std::ranges::find_if(parts, holds_leaf)->name));
+void Samplers::poll(ActorRecord& actor) {
+    const MessageLayout* layout = actor.layout->input;
+    std::optional<TickInput> input =
+        layout != nullptr && layout->press_lanes != 0 ? read(actor) : std::nullopt;
+    if (!input) return;
+    std::erase_if(polled_, [](const Polled& polled) { return !polled.actor; });
+    const auto earlier = std::ranges::find(polled_, handle(actor), &Polled::actor);
+    if (earlier == polled_.end()) return polled_.push_back({handle(actor), *input});
+    each_bit(layout->press_lanes, [&](std::uint32_t lane) {
+        if (earlier->input.lanes[lane] != layout->neutral[lane])
+            input->lanes[lane] = earlier->input.lanes[lane];
+    });
+    earlier->input = *input;
+}
+
+std::optional<TickInput> Samplers::sample(ActorRecord& actor) {
+    const auto polled = std::ranges::find(polled_, handle(actor), &Polled::actor);
+    if (polled == polled_.end()) return read(actor);
+    const TickInput input = polled->input;
+    copy_presses(*actor.layout->input, polled->input.lanes, actor.layout->input->neutral);
+    return input;
+}
+
+std::optional<TickInput> Samplers::read(ActorRecord& actor) const {
+    const MessageLayout* layout = actor.layout->input;
+    if (layout == nullptr || by_input_.empty() || !by_input_[layout->index]) return std::nullopt;
+    by_input_[layout->index](handle(actor), actor.input.at());
+    TickInput input;
+    for (const Leaf& leaf : layout->leaves) {
+        if (quantise(leaf.number, actor.input.at(leaf.offset), &input.lanes[leaf.lane])) continue;
+        actor.world->report(ErrorCode::out_of_range,
+                            fmt::format("input field {}.{} was out of range, and was clamped",
+                                        layout->name(), field_holding(*layout, leaf)));
     }
-    return lanes;
+    return input;
 }
 
 }  // namespace ft::detail

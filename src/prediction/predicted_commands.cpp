@@ -10,7 +10,8 @@ Prediction PredictedCommands::issue_predicted(Command command, const Prediction&
     command.key = PredictionKey::root(PredictionKey::Origin::command, next_key_++);
     auto state = std::make_shared<PredictionState>(
         PredictionState{{command.key.current, base.key().current}});
-    issued_.push_back({{std::move(command)}, state, PredictionState::of(base)});
+    issued_.push_back(
+        {{std::move(command)}, state, PredictionState::of(base), {}, world().drawn_tick});
     return PredictionState::handle(std::move(state));
 }
 
@@ -25,10 +26,11 @@ void PredictedCommands::abandon() {
     }
 }
 
-void PredictedCommands::run_new(const InputOf& input_of) {
+void PredictedCommands::send_issued(Tick stamp, const InputOf& input_of) {
     for (; !issued_.empty(); issued_.pop_front()) {
         Open& open = issued_.front();
-        if (const Verdict verdict = try_first(open, input_of); verdict != Verdict::accepted) {
+        if (const Verdict verdict = try_first(open, stamp, input_of);
+            verdict != Verdict::accepted) {
             outcomes().add(std::move(open.state), verdict);
             continue;
         }
@@ -38,7 +40,7 @@ void PredictedCommands::run_new(const InputOf& input_of) {
     }
 }
 
-Verdict PredictedCommands::try_first(Open& open, const InputOf& input_of) {
+Verdict PredictedCommands::try_first(Open& open, Tick stamp, const InputOf& input_of) {
     Command& command = open.sent.command;
     const ActorRecord* actor = find_actor(world(), command.actor);
     if (open.base && open.base->falls()) return Verdict::base_rejected;
@@ -48,17 +50,18 @@ Verdict PredictedCommands::try_first(Open& open, const InputOf& input_of) {
         open.sent.base_distance = next_ordinal_ - base->sent.ordinal;
         command.key.base = base->state->key.current;
     }
-    open.ran_on = command.stamp = world().tick;
-    if (const InputLanes* input = input_of(command.actor)) command.input = *input;
+    open.ran_on = command.stamp = stamp;
+    command.input = input_of(command.actor, stamp);
+    command.view = ViewLag::between(open.issued_in_view, stamp);
     open.sent.input = actor->layout->input;
-    return run(command);
+    return stamp == world().tick ? run(command) : Verdict::accepted;
 }
 
-void PredictedCommands::run_again(bool first_tick) {
+void PredictedCommands::run_open(bool with_overdue) {
     const Tick tick = world().tick;
     for (Open& open : open_) {
         const Command& command = open.sent.command;
-        if (command.stamp != tick && !(first_tick && command.stamp < tick)) continue;
+        if (command.stamp != tick && !(with_overdue && command.stamp < tick)) continue;
         open.ran_on = tick;
         const ActorRecord* actor = find_actor(world(), command.actor);
         if (!open.state->falls() && actor != nullptr && actor->role == Role::autonomous_proxy)

@@ -18,20 +18,20 @@ struct CommandCounts {
 /// A client's commands, from being issued until the server's verdict.
 class PredictedCommands final : public CommandSink {
 public:
-    /// Gives an actor's input on the running tick, or null.
-    using InputOf = std::function<const InputLanes*(ActorId)>;
+    using InputOf = std::function<std::optional<TickInput>(ActorId, Tick)>;
 
     using CommandSink::CommandSink;
 
     Prediction issue_predicted(Command command, const Prediction& base) override;
     void abandon() override;
 
-    /// The commands phase of a new tick. What fails the client's own check is never sent.
-    void run_new(const InputOf& input_of);
+    /// Stamps what has been issued. For the running tick it runs them too, and those that fail the
+    /// client's own check are never sent. For a later one, under an input delay, that cannot wait.
+    void send_issued(Tick stamp, const InputOf& input_of);
 
-    /// The commands phase of a resimulated tick: those stamped for it, and in the first such tick
-    /// those that the server's state lacks although their ticks have passed.
-    void run_again(bool first_tick);
+    /// Runs the sent ones that are stamped for the running tick and, in the first tick of a
+    /// resimulation, those that the server's state lacks although their ticks have passed.
+    void run_open(bool with_overdue);
 
     /// Takes the verdicts that came with the server's state of `tick`. Returns whether the
     /// prediction up to that tick ran other commands than the server did, or nothing if the key map
@@ -55,9 +55,10 @@ private:
         std::shared_ptr<PredictionState> state;
         std::shared_ptr<PredictionState> base;
         Tick ran_on;
+        double issued_in_view = 0;
     };
 
-    Verdict try_first(Open& open, const InputOf& input_of);
+    Verdict try_first(Open& open, Tick stamp, const InputOf& input_of);
 
     std::deque<Open> issued_;  // For the next tick.
     std::deque<Open> open_;

@@ -1,69 +1,46 @@
 #include "prediction/predictor.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "world/lifecycle.hpp"
 
 namespace ft::detail {
-namespace {
 
-constexpr std::size_t uplink_bits = max_payload_size * 8 - 8;
-constexpr std::size_t command_bits = uplink_bits * 2 / 3;
-
-/// What the server sends outside the group: unpredicted fields, and those too large for it.
-FieldMask unpredicted(const ClassLayout& layout, FieldMask in_group) {
-    const FieldMask all = ~FieldMask{0} >> (max_fields - layout.fields.size());
-    return (all & ~layout.predicted) | (layout.packed & ~in_group);
-}
-
-}  // namespace
-
-Predictor::Predictor(WorldState& world, const Presenter& presenter)
+Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades)
     : world_(world),
       presenter_(presenter),
+      fades_(fades),
       history_ticks_(world.catalog->ticks(max_prediction)),
-      commands_(world) {
+      commands_(world),
+      outside_(world) {
+    world.predict_spawn = std::bind_front(&Predictor::spawn, this);
     hooks_.commands = [this] {
-        if (world_.mode == Mode::resimulating)
-            return commands_.run_again(world_.tick == resimulating_from_ + 1);
-        const auto input_of = [this](ActorId id) {
-            const Member* member = find(id);
-            return member != nullptr ? member->inputs.in_effect(world_.tick) : nullptr;
-        };
-        if (timely_) commands_.run_new(input_of);
+        commands_.run_open(world_.mode == Mode::resimulating &&
+                           world_.tick == resimulating_from_ + 1);
+        if (world_.mode == Mode::resimulating) return;
+        if (sends_on_this_tick_)
+            commands_.send_issued(world_.tick, std::bind_front(&Predictor::input_of, this));
         commands_.run_direct();
     };
 }
 
-Predictor::Member* Predictor::find(ActorId id) {
-    const auto member =
-        std::ranges::find(members_, id, [](const Member& each) { return each.actor.id(); });
-    return member != members_.end() ? &*member : nullptr;
-}
-
 bool Predictor::reconcile(const GroupReceiver& group) {
-    const Tick tick = group.tick();
+    const Tick tick = world_.group_tick = group.tick();
     if (!group.read(*world_.catalog, keys_.words(), news_)) return false;
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
-    if (!other_commands) return false;
     drop_departed();
-    release_absent();
+    Findings findings{.reshaped = release_absent()};
+    if (!other_commands || !compare(tick, findings)) return false;
+    if (*other_commands && !findings.correction)
+        findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
 
-    bool wrong = *other_commands;
-    bool reshaped = false;
-    for (const GroupMember& news : news_) {
-        Member* member = find(news.id);
-        reshaped |= member == nullptr || member->controlled != news.controlled ||
-                    member->fields != news.fields || member->reset != news.reset;
-        if (member != nullptr && living(member->actor)->layout != news.layout) return false;
-        if (member != nullptr) wrong |= mispredicted(*member, news, tick);
-        if (member == nullptr) member = admit(news, tick);
-        if (member != nullptr) living(member->actor)->predicted_until = tick;
-    }
-    if (wrong || (reshaped && !members_.empty())) {
-        counts_.corrections += wrong ? 1 : 0;
-        resimulate(tick);
-    }
+    if (findings.correction) ++counts_.corrections;
+    if (findings.correction && on_correction) on_correction(*findings.correction);
+    const bool needed = findings.correction || (findings.reshaped && !members_.empty());
+    if (needed || (checking && !members_.empty())) roll_back(tick, !needed);
+    retire_suspended(tick);
     commands_.settle_spawns();
     const auto passed = [&](PredictionKey key) {
         return key.origin() == PredictionKey::Origin::input &&
@@ -74,78 +51,36 @@ bool Predictor::reconcile(const GroupReceiver& group) {
     return true;
 }
 
-/// Forgets the members that the presenter has ended, or has shown to be proxies again.
-void Predictor::drop_departed() {
-    std::erase_if(members_, [](const Member& member) {
-        return !member.actor || member.actor.role() != Role::autonomous_proxy;
-    });
-}
-
-void Predictor::release_absent() {
-    for (const Member& member : members_) {
-        ActorRecord* actor = living(member.actor);
-        if (actor == nullptr ||
-            std::ranges::find(news_, actor->id, &GroupMember::id) != news_.end())
-            continue;
-        take_proxy_role(*actor);
-        if (!actor->placement && !presenter_.has_replica(actor->id))
-            end_actor(*actor, EndReason::destroyed);
+void Predictor::roll_back(Tick tick, bool expect_no_change) {
+    std::vector<std::optional<Spot>> spots;
+    std::vector<Value> states;
+    for (const PredictedActor& member : members_) {
+        const ActorRecord& actor = *member.record();
+        const bool shown = actor.alive() && !actor.layout->location.empty() &&
+                           std::ranges::count(arrivals_, handle(*member.record())) == 0;
+        spots.push_back(shown ? std::optional(spot_of(*actor.layout, actor.block)) : std::nullopt);
+        if (expect_no_change) states.push_back(actor.block);
     }
-    drop_departed();
-}
-
-/// Null for an actor of a level that is not shown yet. A later group brings it again.
-Predictor::Member* Predictor::admit(const GroupMember& news, Tick tick) {
-    ActorRecord* actor = find_actor(world_, news.id);
-    if (actor == nullptr && source_of(news.id) == IdSource::server) {
-        actor = allocate_actor(world_, *news.layout, Role::autonomous_proxy, news.id);
-        arrivals_.push_back(handle(actor));
+    resimulate(tick);
+    if (expect_no_change) report_differences(states);
+    for (std::size_t i = 0; i < spots.size(); ++i) {
+        ActorRecord* actor = members_[i].record();
+        if (spots[i] && actor != nullptr)
+            fades_.add(handle(*actor), *spots[i], spot_of(*actor->layout, actor->block));
     }
-    if (actor == nullptr || actor->layout != news.layout || actor->role == Role::authority)
-        return nullptr;
-    actor->role = Role::autonomous_proxy;
-    Member& member = members_.emplace_back(Member{
-        .actor = handle(*actor), .fields = news.fields, .inputs = InputTrack(*world_.catalog)});
-    member.history.resize(static_cast<std::size_t>(history_ticks_) + 1);
-    member.frame(tick) = {tick, actor->block};
-    return &member;
-}
-
-bool Predictor::mispredicted(Member& member, const GroupMember& news, Tick tick) {
-    const Frame& frame = member.frame(tick);
-    bool differs = frame.tick != tick;
-    each_bit(news.fields & member.fields, [&](std::uint32_t index) {
-        const FieldLayout& field = news.layout->fields[index];
-        differs = differs || !same_value(field.format(), frame.state.at(field.offset),
-                                         news.state.at(field.offset), field.tolerance);
-    });
-    return differs;
-}
-
-void Predictor::restore(Member& member, const GroupMember& news, Tick tick) {
-    ActorRecord& actor = *living(member.actor);
-    const ClassLayout& layout = *actor.layout;
-    const FieldMask withdrawn = news.reset & ~std::exchange(member.reset, news.reset);
-    member.fields = news.fields;
-    layout.copy_fields(withdrawn, actor.block, layout.defaults);
-    Frame& frame = member.frame(tick);
-    if (frame.tick != tick) frame = {tick, actor.block};
-    layout.copy_fields(unpredicted(layout, news.fields) | withdrawn, frame.state, actor.block);
-    layout.copy_fields(news.fields, frame.state, news.state);
-    actor.block = frame.state;
-    touch(actor, 0);
-    member.controlled = news.controlled;
-    actor.world->driven.set(actor.index, member.controlled && actor.input);
+    announce();
 }
 
 void Predictor::resimulate(Tick from) {
-    for (const GroupMember& news : news_) {
-        if (Member* member = find(news.id)) restore(*member, news, from);
+    const Tick last_press = std::max(keys_.last_press(from), from - lateness_limit);
+    for (PredictedActor& member : members_) {
+        const GroupMember* news = news_of(member);
+        news != nullptr ? member.restore(*news, from, last_press) : member.unspawn(from);
     }
-    for (const Actor& arrival : arrivals_) {
+    for (const Actor& arrival : std::exchange(arrivals_, {})) {
         if (ActorRecord* actor = living(arrival)) begin_actor(*actor);
     }
-    arrivals_.clear();
+    outside_.restore(from);
 
     // Past the history's reach it plays on from the server's state, as if that were newer.
     const Tick until = std::max(from, world_.tick);
@@ -155,74 +90,96 @@ void Predictor::resimulate(Tick from) {
     world_.tick = until;
 }
 
-bool Predictor::advance(const Timeline& timeline) {
-    drop_departed();
-    const Tick until = timeline.predicted();
-    if (until <= world_.tick) return false;
-    for (Tick tick = std::max(world_.tick, until - history_ticks_) + 1; tick <= until; ++tick) {
-        // For a tick that the server will have run without an input or a command, do as it does.
-        timely_ = tick >= timeline.first_timely();
-        if (timely_) sample_inputs(tick);
-        run(tick, Mode::ticking);
+void Predictor::report_differences(const std::vector<Value>& before) {
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        const ActorRecord* actor = members_[i].record();
+        if (actor == nullptr || !actor->alive()) continue;
+        each_bit(actor->layout->predicted, [&](std::uint32_t index) {
+            const FieldLayout& field = actor->layout->fields[index];
+            if (same_value(field.format(), before[i].at(field.offset),
+                           actor->block.at(field.offset), field.tolerance))
+                return;
+            world_.report(ErrorCode::not_allowed,
+                          fmt::format("class {}, field {} came out differently when the same ticks "
+                                      "ran again: it depends on state that is not rolled back",
+                                      actor->layout->name(), field.name));
+        });
     }
-    return true;
+}
+
+void Predictor::advance(const Timeline& timeline) {
+    drop_departed();
+    for (const Actor& actor : controlled()) samplers_.poll(*living(actor));
+    const Tick until = timeline.predicted();
+    const std::int64_t delay = timeline.input_tick() - until;
+
+    world_.tick = std::max(world_.tick, until - history_ticks_);
+    input_tick_ = std::max(input_tick_, world_.tick);
+    while (input_tick_ < timeline.input_tick() || world_.tick < until) {
+        // For a tick that the server will have run without an input, do as it does.
+        const bool samples =
+            input_tick_ < timeline.input_tick() && ++input_tick_ >= timeline.first_timely();
+        if (samples) sample_inputs(input_tick_);
+        sends_on_this_tick_ = samples && !timeline.delays_input();
+        if (samples && timeline.delays_input())
+            commands_.send_issued(input_tick_, std::bind_front(&Predictor::input_of, this));
+        while (world_.tick < std::min(until, input_tick_ - delay)) {
+            run(world_.tick + 1, Mode::ticking);
+            announce();
+        }
+    }
 }
 
 void Predictor::sample_inputs(Tick tick) {
-    for (Member& member : members_) {
-        if (!member.controlled) continue;
-        if (const auto lanes = samplers_.sample(*living(member.actor)))
-            member.inputs.set(tick, *lanes);
+    for (PredictedActor& member : members_) {
+        if (member.inputs() == nullptr || member.record() == nullptr || !member.record()->alive())
+            continue;
+        std::optional<TickInput> input = samplers_.sample(*member.record());
+        if (!input) continue;
+        input->view = ViewLag::between(world_.drawn_tick, tick);
+        member.inputs()->set(tick, *input);
     }
+}
+
+std::optional<TickInput> Predictor::input_of(ActorId actor, Tick tick) {
+    PredictedActor* member = find(actor);
+    return member != nullptr && member->inputs() != nullptr ? member->inputs()->in_effect(tick)
+                                                            : std::nullopt;
 }
 
 void Predictor::run(Tick tick, Mode mode) {
-    for (Member& member : members_) {
-        ActorRecord& actor = *living(member.actor);
-        if (actor.input) apply_input(actor, member.inputs.in_effect(tick));
-        if (!member.kept) member.kept = actor.block;
-        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), member.kept,
-                                  actor.block);
+    for (PredictedActor& member : members_) {
+        if (member.record() != nullptr) member.before_tick(tick);
     }
     run_tick(world_, tick, mode, hooks_);
-    for (Member& member : members_) {
-        ActorRecord& actor = *living(member.actor);
-        actor.layout->copy_fields(unpredicted(*actor.layout, member.fields), actor.block,
-                                  member.kept);
-        member.frame(tick).tick = tick;
-        member.frame(tick).state = actor.block;
+    for (PredictedActor& member : members_) {
+        if (member.record() != nullptr) member.after_tick(tick);
+    }
+    if (!members_.empty()) outside_.save(tick);
+}
+
+void Predictor::announce() {
+    for (PredictedActor& member : members_) {
+        if (member.record() != nullptr) member.announce();
     }
 }
 
-Bytes Predictor::write_uplink(const Timeline& timeline) {
-    const Tick newest = world_.tick;
-    bool has_news = commands_.has_unsent();
-    uplink_.clear();
-    write_uplink_tick(newest, uplink_);
-    commands_.write(newest, command_bits, uplink_);
-    for (const Member& member : members_) {
-        const std::int64_t hopeful =
-            std::clamp<std::int64_t>(newest - timeline.first_hopeful() + 1, 1, max_inputs_in_run);
-        InputRun run{member.actor.id(), living(member.actor)->layout->input};
-        while (run.count < hopeful && member.inputs.at(newest - run.count) != nullptr) ++run.count;
-        // Redundancy gives way when the packet is full.
-        for (const std::size_t mark = uplink_.bit_count(); run.count > 0;
-             run.count /= 2, uplink_.rewind(mark)) {
-            uplink_.write_flag(true);
-            write_input_run(run, member.inputs, newest, uplink_);
-            if (uplink_.bit_count() <= uplink_bits) break;
-        }
-        has_news |= run.count > 0;
+void Predictor::draw(double share) const {
+    for (const PredictedActor& member : members_) {
+        ActorRecord* actor = member.record();
+        const Value* before = member.state_at(world_.tick - 1);
+        if (actor != nullptr && actor->role == Role::autonomous_proxy && before != nullptr)
+            draw_between(*actor, *before, share, actor->layout->predicted);
     }
-    uplink_.write_flag(false);
-    return has_news ? uplink_.bytes() : Bytes{};
 }
 
 std::vector<Actor> Predictor::controlled() const {
     std::vector<Actor> actors;
-    for (const Member& member : members_) {
-        if (member.controlled && member.actor && member.actor.role() == Role::autonomous_proxy)
-            actors.push_back(member.actor);
+    for (const PredictedActor& member : members_) {
+        ActorRecord* actor = member.record();
+        if (member.controlled() && actor != nullptr && actor->alive() &&
+            actor->role == Role::autonomous_proxy)
+            actors.push_back(handle(*actor));
     }
     return actors;
 }

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <vector>
 
+#include "prediction/fades.hpp"
+#include "prediction/outside_history.hpp"
+#include "prediction/predicted_actor.hpp"
 #include "prediction/predicted_commands.hpp"
 #include "prediction/timeline.hpp"
 #include "replication/presenter.hpp"
@@ -18,65 +23,73 @@ struct PredictionCounts {
 /// not what was predicted for it, restores that tick and runs the later ones again.
 class Predictor {
 public:
-    Predictor(WorldState& world, const Presenter& presenter);
+    Predictor(WorldState& world, const Presenter& presenter, Fades& fades);
 
     /// Checks the prediction against the newest whole group. False if that is malformed.
     bool reconcile(const GroupReceiver& group);
 
-    /// Runs the ticks up to the timeline's. Returns whether there were any.
-    bool advance(const Timeline& timeline);
+    /// Samples inputs and runs ticks up to the timeline's.
+    void advance(const Timeline& timeline);
 
-    /// The inputs and commands for the server. Empty if there are none.
-    Bytes write_uplink(const Timeline& timeline);
+    /// Draws each member this share of the way through its last tick.
+    void draw(double share) const;
 
+    /// The newest tick that inputs were made for.
+    [[nodiscard]] Tick input_tick() const { return input_tick_; }
     [[nodiscard]] std::vector<Actor> controlled() const;
+    [[nodiscard]] std::deque<PredictedActor>& members() { return members_; }
     [[nodiscard]] Samplers& samplers() { return samplers_; }
     [[nodiscard]] PredictedCommands& commands() { return commands_; }
     [[nodiscard]] const PredictionCounts& counts() const { return counts_; }
 
+    /// How late the server still runs a press, in ticks.
+    std::int64_t lateness_limit = 0;
+    /// Whether to roll back on every group, and report what then comes out differently.
+    bool checking = false;
+    std::function<void(const Correction&)> on_correction;
+
 private:
-    struct Frame {
-        Tick tick = never;
-        Value state;
+    /// What comparing a group with the prediction found.
+    struct Findings {
+        std::optional<Correction> correction;
+        bool reshaped = false;
     };
 
-    struct Member {
-        Actor actor;
-        bool controlled = false;
-        FieldMask fields = 0;  // Those that the group carries.
-        FieldMask reset = 0;
-        InputTrack inputs;
-        std::vector<Frame> history;
-        Value kept;  // The fields that arrive by other ways, while ticks run.
-
-        Frame& frame(Tick tick) {
-            return history[static_cast<std::size_t>(tick.number) % history.size()];
-        }
-    };
-
+    // In predictor_group.cpp: who is in the group.
     void drop_departed();
-    void release_absent();
-    Member* admit(const GroupMember& news, Tick tick);
-    static bool mispredicted(Member& member, const GroupMember& news, Tick tick);
-    static void restore(Member& member, const GroupMember& news, Tick tick);
+    bool release_absent();
+    bool compare(Tick tick, Findings& findings);
+    PredictedActor* match_spawn(const GroupMember& news);
+    PredictedActor* admit(const GroupMember& news);
+    Actor spawn(const ClassLayout& layout, PredictionKey key, std::span<const Initial> initial);
+    void retire_suspended(Tick tick);
+    PredictedActor* find(ActorId id);
+    [[nodiscard]] const GroupMember* news_of(const PredictedActor& member) const;
+
+    // In predictor.cpp: running and rerunning ticks.
+    void roll_back(Tick tick, bool expect_no_change);
     void resimulate(Tick from);
+    void report_differences(const std::vector<Value>& before);
     void sample_inputs(Tick tick);
     void run(Tick tick, Mode mode);
-    Member* find(ActorId id);
+    void announce();
+    std::optional<TickInput> input_of(ActorId actor, Tick tick);
 
     WorldState& world_;
     const Presenter& presenter_;
+    Fades& fades_;
     std::int64_t history_ticks_;
     Samplers samplers_;
     PredictedCommands commands_;
+    OutsideHistory outside_;
     TickHooks hooks_;
     Tick resimulating_from_;
-    bool timely_ = false;  // Whether the server can still hear of the running tick in time.
-    std::vector<Member> members_;
+    Tick input_tick_ = never;
+    bool sends_on_this_tick_ = false;
+    std::deque<PredictedActor> members_;  // A tick may add one while another is in use.
     std::vector<Actor> arrivals_;
     KeyMap keys_;
     std::vector<GroupMember> news_;
-    BitWriter uplink_;
     PredictionCounts counts_;
 };
 

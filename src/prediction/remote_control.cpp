@@ -14,7 +14,7 @@ RemoteControl::RemoteControl(PlayerRecord& player, Duration lateness_limit)
       world_(*player.world),
       lateness_limit_(world_.catalog->ticks(lateness_limit)) {}
 
-bool RemoteControl::read(Bytes payload) {
+bool RemoteControl::read(Bytes payload, Duration until_next_tick) {
     BitReader in(payload);
     const Tick newest = read_uplink_tick(world_.tick, in);
     while (in.read_flag()) {
@@ -23,7 +23,7 @@ bool RemoteControl::read(Bytes payload) {
     }
     while (in.read_flag()) {
         const InputRun run = read_input_run(*world_.catalog, run_, in);
-        if (in.ok()) accept(run, newest);
+        if (in.ok()) accept(run, newest, until_next_tick);
     }
     return in.ok();
 }
@@ -38,18 +38,26 @@ bool RemoteControl::accept(SentCommand sent) {
     return true;
 }
 
-void RemoteControl::accept(const InputRun& run, Tick newest) {
+void RemoteControl::accept(const InputRun& run, Tick newest, Duration until_next_tick) {
     const ActorRecord* actor = find_actor(world_, run.actor);
     if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input)
         return;
     auto steered = std::ranges::find(steered_, run.actor, &Steered::actor);
     if (steered == steered_.end())
-        steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog)});
-    const Tick oldest = world_.tick - world_.catalog->ticks(input_hold);
+        steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog, *run.input)});
+    const Tick oldest = world_.tick + 1 - lateness_limit_;
     const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
-    Tick tick = newest - run.count;
-    for (const InputLanes& lanes : run_) {
-        if (++tick >= oldest && tick <= furthest) steered->track.set(tick, lanes);
+    Tick tick = newest - run.age - run.count;
+    for (const TickInput& input : run_) {
+        if (++tick < oldest || tick > furthest || steered->track.at(tick) != nullptr) continue;
+        steered->track.set(tick, input);
+        ++counts_.inputs_received;
+        counts_.input_wait +=
+            (tick - world_.tick - 1) * world_.catalog->tick_length + until_next_tick;
+        // Presses come in order, so nobody can add one by reaching back.
+        if (!has_press(*run.input, input) || tick <= steered->newest_press) continue;
+        steered->newest_press = tick;
+        if (tick <= world_.tick) steered->track.owe_press(tick);
     }
 }
 
@@ -60,14 +68,17 @@ void RemoteControl::apply_inputs(Tick tick) {
         const bool on_time = steered.track.at(tick) != nullptr;
         if (steered.started && !on_time) ++counts_.inputs_missing;
         steered.started |= on_time;
-        apply_input(*actor, steered.track.in_effect(tick));
+        const Tick last_press = steered.track.last_press();
+        apply_input(*actor, steered.track.take(tick));
+        if (steered.track.last_press() != last_press)
+            keys_.record_press(steered.track.last_press());
         return false;
     });
 }
 
 void RemoteControl::let_go() {
     for (ActorRecord* actor : player_.controlled) {
-        if (actor->input) apply_input(*actor, nullptr);
+        if (actor->input) apply_input(*actor, std::nullopt);
     }
 }
 

@@ -12,6 +12,8 @@ struct ControlCounts {
     std::uint64_t commands_accepted = 0;
     std::uint64_t commands_rejected = 0;
     std::uint64_t inputs_missing = 0;
+    std::uint64_t inputs_received = 0;
+    Duration input_wait{};
 };
 
 /// The server's end of one client's inputs and commands.
@@ -20,7 +22,7 @@ public:
     RemoteControl(PlayerRecord& player, Duration lateness_limit);
 
     /// False if the payload is malformed.
-    bool read(Bytes payload);
+    bool read(Bytes payload, Duration until_next_tick);
 
     /// Gives each controlled actor exactly one input for the tick.
     void apply_inputs(Tick tick);
@@ -37,17 +39,18 @@ private:
         ActorId actor;
         InputTrack track;
         bool started = false;
+        Tick newest_press = never;
     };
 
     bool accept(SentCommand sent);
-    void accept(const InputRun& run, Tick newest);
+    void accept(const InputRun& run, Tick newest, Duration until_next_tick);
     Verdict objection(SentCommand& sent) const;
 
     PlayerRecord& player_;
     WorldState& world_;
     std::int64_t lateness_limit_;
     std::vector<Steered> steered_;
-    std::vector<InputLanes> run_;
+    std::vector<TickInput> run_;
 
     std::deque<SentCommand> queue_;
     KeyMap keys_;

@@ -14,10 +14,20 @@ constexpr Duration stall = 250ms;
 constexpr int stalled_after_outliers = 4;
 
 /// Mean deviations of margin. For jitter that is spread evenly, two cover all of it.
-constexpr double deviations = 2.5;
-/// So that an input, or an actor's sample, survives the loss of a packet or two.
-constexpr double spare_lead = 2;
-constexpr double spare_delay = 2;
+constexpr double deviations = 2;
+/// A round trip crosses the link twice, and deviates about this much more than one way does.
+constexpr double round_trip_deviations = 4.0 / 3;
+
+/// An input is sent often enough before its tick that about this share misses it.
+constexpr double missed_inputs = 1.5e-4;
+constexpr double most_spare_sends = 6;
+/// Loss is judged over many packets, starting from a guess that errs on the safe side.
+constexpr double remembered_packets = 2000;
+constexpr double guessed_packets = 100;
+constexpr double guessed_loss = 0.05;
+
+/// One to have the next sample, and one to survive its loss.
+constexpr double spare_samples = 2;
 constexpr Duration most_delay = 500ms;
 
 constexpr Duration time_to_converge = 500ms;
@@ -28,7 +38,19 @@ Tick tick_at(double time) { return {static_cast<std::int64_t>(std::floor(time))}
 
 }  // namespace
 
-void Timeline::advance(Time now, Tick newest, Duration round_trip, Duration round_trip_jitter) {
+Timeline::Timeline(const Settings& settings)
+    : tick_rate_(settings.tick_rate),
+      fixed_delay_(settings.interpolation_delay),
+      input_delay_(std::round(ticks(settings.input_delay))),
+      uplink_interval_(
+          settings.send_rate > 0
+              ? std::max<std::int64_t>(1, std::llround(tick_rate_ / settings.send_rate))
+              : 1),
+      packets_(guessed_packets),
+      losses_(guessed_packets * guessed_loss) {}
+
+void Timeline::advance(Time now, Tick newest, std::int64_t send_interval,
+                       const ConnectionStats& link) {
     const bool first = !updated_at_;
     const double elapsed = first ? 0 : std::max(0.0, ticks(now - *updated_at_));
     updated_at_ = now;
@@ -36,22 +58,47 @@ void Timeline::advance(Time now, Tick newest, Duration round_trip, Duration roun
     // A slow frame counts at once and is forgotten slowly, since the next one may be as slow.
     if (elapsed < ticks(stall)) frame_ = std::max(elapsed, std::lerp(frame_, elapsed, smoothing));
     if (first || newest > newest_) hear(newest);
+    learn_loss(link);
 
-    deadline_ = arriving_ + ticks(round_trip);
-    doubt_ = deviations * std::max(jitter_, ticks(round_trip_jitter));
-    const double margin = spare_lead + frame_ + doubt_;
-    const double delay = fixed_delay_
-                             ? ticks(*fixed_delay_)
-                             : std::min(spare_delay + deviations * jitter_, ticks(most_delay));
+    deadline_ = arriving_ + ticks(link.round_trip);
+    doubt_ = deviations * std::max(jitter_, ticks(link.jitter) / round_trip_deviations);
+    const auto interval = static_cast<double>(uplink_interval_);
+    const double margin = (interval - 1) + interval * spare_sends() + frame_ + doubt_;
+    const double natural_delay =
+        spare_samples * static_cast<double>(send_interval) + deviations * jitter_;
+    const double delay =
+        fixed_delay_ ? ticks(*fixed_delay_)
+                     : std::min(natural_delay,
+                                std::max(ticks(most_delay), static_cast<double>(send_interval)));
     if (first) {
-        predicted_ = deadline_ + margin;
+        input_ = deadline_ + margin;
         drawn_ = arriving_ - delay;
     }
     // One slow frame is a hitch. After two, the lead must last through the next.
     const double next_frame = std::min({elapsed, std::exchange(last_frame_, elapsed), frame_});
-    if (follow(predicted_, deadline_ + margin, elapsed, margin - next_frame) || first)
-        jumped_to_ = predicted();
+    if (follow(input_, deadline_ + margin, elapsed, margin - next_frame) || first)
+        jumped_to_ = input_tick();
     follow(drawn_, arriving_ - delay, elapsed, ticks(stall));
+    // However long the input delay, there must be a prediction for each tick before it arrives.
+    const double held_back =
+        std::max(input_ - input_delay_, std::min(input_, arriving_ + doubt_ + 1));
+    predicted_ = first ? held_back : std::max(predicted_, held_back);
+}
+
+void Timeline::learn_loss(const ConnectionStats& link) {
+    packets_ +=
+        static_cast<double>(link.packets_sent - std::exchange(packets_counted_, link.packets_sent));
+    losses_ +=
+        static_cast<double>(link.packets_lost - std::exchange(losses_counted_, link.packets_lost));
+    const double kept = std::min(1.0, remembered_packets / packets_);
+    packets_ *= kept;
+    losses_ *= kept;
+}
+
+/// Never less than one, which also covers a machine that is briefly busy.
+double Timeline::spare_sends() const {
+    const double loss = std::clamp(losses_ / packets_, missed_inputs, 0.5);
+    return std::clamp(std::log(missed_inputs) / std::log(loss) - 1, 1.0, most_spare_sends);
 }
 
 void Timeline::hear(Tick newest) {
@@ -83,7 +130,11 @@ bool Timeline::follow(double& clock, double target, double elapsed, double most_
     return false;
 }
 
+Tick Timeline::input_tick() const { return tick_at(input_); }
+
 Tick Timeline::predicted() const { return tick_at(predicted_); }
+
+double Timeline::predicted_fraction() const { return predicted_ - std::floor(predicted_); }
 
 Tick Timeline::first_timely() const { return std::max(jumped_to_, tick_at(deadline_) + 1); }
 

@@ -6,6 +6,7 @@ namespace {
 constexpr unsigned tick_bits = 16;
 constexpr unsigned ordinal_bits = 8;
 constexpr unsigned count_order = 2;
+constexpr unsigned view_order = 9;
 constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
 
 const MessageLayout* read_message_type(const Messages& messages, BitReader& in) {
@@ -31,6 +32,7 @@ void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
     out.write_number(command.key.root_number() - first_key_number - sent.ordinal);
     out.write_number(sent.base_distance);
     out.write_number(static_cast<std::uint64_t>(newest - command.stamp), count_order);
+    out.write_number(command.view.steps, view_order);
     write_id(command.actor, out);
     out.write_number(command.layout->index);
     write_buffer(command.bytes, out);
@@ -48,6 +50,7 @@ SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tic
                                       first_key_number + sent.ordinal + in.read_below(any_number));
     sent.base_distance = in.read_below(max_open_commands);
     command.stamp = newest - in.read_below(any_number, count_order);
+    command.view.steps = in.read_below(ViewLag::limit, view_order);
     command.actor = read_id(in);
     command.layout = read_message_type(catalog.commands, in);
     read_buffer(command.bytes, in);
@@ -60,23 +63,25 @@ SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tic
 void write_input_run(const InputRun& run, const InputTrack& track, Tick newest, BitWriter& out) {
     write_id(run.actor, out);
     out.write_number(run.input->index);
+    out.write_number(run.age);
     out.write_number(run.count - 1, count_order);
-    const InputLanes* previous = nullptr;
-    for (Tick tick = newest - (run.count - 1); tick <= newest; ++tick) {
+    const TickInput* previous = nullptr;
+    for (Tick tick = newest - run.age - (run.count - 1); tick <= newest - run.age; ++tick) {
         write_input(*run.input, *track.at(tick), previous, out);
         previous = track.at(tick);
     }
 }
 
-InputRun read_input_run(const Catalog& catalog, std::vector<InputLanes>& inputs, BitReader& in) {
+InputRun read_input_run(const Catalog& catalog, std::vector<TickInput>& inputs, BitReader& in) {
     InputRun run{.actor = read_id(in)};
     run.input = read_message_type(catalog.inputs, in);
+    run.age = in.read_below(any_number);
     run.count = in.read_below(max_inputs_in_run, count_order) + 1;
     inputs.clear();
-    InputLanes lanes{};
+    TickInput input;
     while (in.ok() && inputs.size() < run.count) {
-        read_input(*run.input, lanes, !inputs.empty(), in);
-        inputs.push_back(lanes);
+        read_input(*run.input, input, !inputs.empty(), in);
+        inputs.push_back(input);
     }
     return run;
 }

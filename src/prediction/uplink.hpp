@@ -9,8 +9,8 @@
 //
 //   tick      the low 16 bits of its newest tick
 //   commands  each a 1 and a command, then a 0: all that the server is not known to have
-//   inputs    each a 1, an actor, its input's type, a count and that many inputs up to the newest
-//             tick, then a 0: all that can still be on time
+//   inputs    each a 1, an actor, its input's type, an age, a count and that many inputs, then a 0:
+//             all that can still be on time, and older ones with a press that may not have arrived
 
 namespace ft::detail {
 
@@ -34,6 +34,7 @@ struct InputRun {
     ActorId actor;
     const MessageLayout* input = nullptr;
     std::uint32_t count = 0;
+    std::uint32_t age = 0;  ///< Of its last input, from the packet's newest tick.
 };
 
 inline constexpr std::uint32_t max_inputs_in_run = 64;
@@ -41,6 +42,6 @@ inline constexpr std::uint32_t max_inputs_in_run = 64;
 void write_input_run(const InputRun& run, const InputTrack& track, Tick newest, BitWriter& out);
 
 /// The inputs go to `inputs`, oldest first.
-InputRun read_input_run(const Catalog& catalog, std::vector<InputLanes>& inputs, BitReader& in);
+InputRun read_input_run(const Catalog& catalog, std::vector<TickInput>& inputs, BitReader& in);
 
 }  // namespace ft::detail

@@ -19,6 +19,7 @@ bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     member.id = read_id(in);
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
+    member.spawn_key = {in.read_number()};
     member.fields = in.read_number();
     member.reset = in.read_number();
     if (!in.ok() || source_of(member.id) == IdSource::client) return false;
@@ -48,6 +49,7 @@ bool GroupSender::add(const ActorRecord& actor, FieldMask allowed, FieldMask lar
     write_id(actor.id, snapshot_);
     snapshot_.write_number(actor.layout->index);
     snapshot_.write_flag(actor.controller != nullptr);
+    snapshot_.write_number(actor.spawn_key.current);
     snapshot_.write_number(fields);
     snapshot_.write_number(actor.layout->predicted & actor.layout->resetting & ~allowed);
     align(snapshot_);

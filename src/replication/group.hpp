@@ -31,6 +31,7 @@ public:
     /// Whether there has ever been a group.
     [[nodiscard]] bool in_use() const { return !words_.empty(); }
 
+    [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
     void acknowledge(Tick tick) { acknowledged_ = tick; }
     [[nodiscard]] std::size_t memory() const;
 
@@ -48,6 +49,7 @@ struct GroupMember {
     ActorId id;
     const ClassLayout* layout = nullptr;
     bool controlled = false;
+    PredictionKey spawn_key;
     FieldMask fields = 0;
     FieldMask reset = 0;  ///< Predicted fields that are hidden, and so must be at their defaults.
     Value state;          ///< Only `fields` mean anything.

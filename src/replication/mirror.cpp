@@ -60,6 +60,7 @@ struct Quantising::Capture {
     const Value& block;
     Tick now;
     bool baseline = false;
+    std::int64_t send_interval = 1;
     FieldMask changed = 0;
     LaneMask quick = 0;
     LaneMask frequent = 0;
@@ -69,8 +70,8 @@ struct Quantising::Capture {
         const LaneMask bit = lane < mirror.layout->spare_bits.size() ? LaneMask{1} << lane : 0;
         if ((mirror.hot & bit) != 0) return;
         changed |= field_bit(mirror.layout->field_of_lane[lane]);
-        if (interval <= heating_interval) quick |= bit;
-        if (interval <= slow_heating_interval) frequent |= bit;
+        if (interval <= heating_interval * send_interval) quick |= bit;
+        if (interval <= slow_heating_interval * send_interval) frequent |= bit;
     }
 };
 
@@ -105,7 +106,7 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
     FieldMask edited = 0;
     each_bit(std::exchange(mirror.unread, 0),
              [&](std::uint32_t component) { edited |= layout.fields_of_component[component]; });
-    Capture capture{mirror, mirror.actor->block, now};
+    Capture capture{mirror, mirror.actor->block, now, false, world_.send_interval};
     each_bit(edited, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
         field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
@@ -113,7 +114,7 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
     Changes changes{.fields = capture.changed};
     if (capture.changed == 0) return changes;
 
-    if (may_heat_ && layout.update_interval == 1) {
+    if (may_heat_ && layout.update_interval <= world_.send_interval) {
         // Only what everybody may see warms other lanes, or their heat would give a secret away.
         const bool streamed = ((mirror.hot | capture.quick) & layout.unconditional_lanes) != 0;
         const LaneMask heated =

@@ -45,6 +45,7 @@ void Mirrors::capture() {
     }
     for (const std::uint32_t index : due_) capture(mirrors_[index]);
     due_.clear();
+    ++captures_;
     record_history();
 }
 
@@ -71,7 +72,7 @@ void Mirrors::record_history() {
         Mirror& mirror = mirrors_[index];
         history_.record(mirror.history,
                         std::span(mirror.lanes).first(mirror.layout->spare_bits.size()), now);
-        if ((now.number + index) % cooling_check_interval != 0) return;
+        if ((captures_ + index) % cooling_check_interval != 0) return;
         if (cool(mirror, now)) tell_observers(mirror, {.heat = true});
         // A client may still guess from versions that it had before the actor cooled.
         if (mirror.hot == 0 && now - mirror.cooled_at >= history_rows) release_history(mirror);

@@ -51,6 +51,7 @@ private:
     std::vector<std::uint32_t> due_;
     std::set<std::pair<Tick, std::uint32_t>> waiting_;
     BitSet with_history_;
+    std::int64_t captures_ = 0;
 };
 
 }  // namespace ft::detail

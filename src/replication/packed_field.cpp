@@ -101,14 +101,10 @@ void read_packed_update(PackedUpdate& update, BitReader& in) {
     read_buffer(update.bytes, in);
 }
 
-bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes,
-                         void* value) {
-    if (update.partial && !(is_keyed(format) && patch(format, update.bytes, bytes))) return false;
-    if (!update.partial && is_keyed(format)) bytes = update.bytes;
-    if (value == nullptr) return true;
-    BitReader in(update.partial ? bytes : update.bytes);
-    read_value(format, value, in);
-    return in.ok();
+bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes) {
+    if (update.partial) return is_keyed(format) && patch(format, update.bytes, bytes);
+    bytes = update.bytes;
+    return true;
 }
 
 }  // namespace ft::detail

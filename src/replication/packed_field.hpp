@@ -45,8 +45,7 @@ struct PackedUpdate {
 
 void read_packed_update(PackedUpdate& update, BitReader& in);
 
-/// Brings a client's `bytes` and the `value` that they stand for up to date. False if malformed.
-bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes,
-                         void* value);
+/// Brings a client's copy of the bytes up to date. False if the update is malformed.
+bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes);
 
 }  // namespace ft::detail

@@ -12,34 +12,23 @@ namespace {
 
 constexpr Duration most_simulated_catch_up = std::chrono::seconds(1);
 
-void restore_fields(const ClassLayout& layout, FieldMask fields, const Lane* lanes, Value& block) {
-    each_bit(fields, [&](std::uint32_t index) {
-        for (const Leaf& leaf : layout.fields[index].leaves)
-            restore(leaf.number, block.at(leaf.offset), lanes + leaf.lane);
-    });
-}
+/// Two samples further apart than this tell nothing of how an actor is moving now.
+constexpr Duration longest_motion = std::chrono::milliseconds(500);
 
-/// A sample holds only what changed on the server, but a simulated tick may have changed more. A
-/// conditional field is left alone, since the server may no longer be sending it.
-void undo_simulation(const Sample& sample, ActorRecord& actor) {
+/// A sample holds only what changed on the server, but simulated ticks may have changed more, and
+/// that must be put back too. A conditional field is left alone, since the server may no longer be
+/// sending it. This resets what has never been sent, and returns the rest.
+FieldMask undo_simulation(const Replica& replica, ActorRecord& actor) {
     const ClassLayout& layout = *actor.layout;
-    if (actor.role != Role::simulated_proxy || !layout.info->tick.simulated) return;
+    if (actor.role != Role::simulated_proxy || !layout.info->tick.simulated) return 0;
     FieldMask fields = 0;
-    for (std::size_t i = 0; i < layout.fields.size(); ++i) {
-        const FieldLayout& field = layout.fields[i];
-        if (!field.packed() && ConditionParts::kind(field.info.when) == ConditionKind::always)
-            fields |= field_bit(i);
-    }
-    const FieldMask shown = sample.replica->shown_fields;
-    restore_fields(layout, fields & shown, sample.lanes.data(), actor.block);
-    if (actor.placement)
-        return layout.copy_fields(fields & ~shown, actor.block, placed_state(actor));
-    layout.copy_fields(fields & ~shown, actor.block, layout.defaults);
-}
-
-bool is_interpolated(const ActorRecord& actor) {
-    return actor.role == Role::simulated_proxy &&
-           !(actor.layout->info->tick.simulated && actor.header().ticking);
+    each_bit(layout.all_fields() & ~layout.packed, [&](std::uint32_t index) {
+        if (ConditionParts::kind(layout.fields[index].info.when) == ConditionKind::always)
+            fields |= field_bit(index);
+    });
+    const Value placed = actor.placement ? placed_state(actor) : Value();
+    layout.copy_fields(fields & ~replica.known, actor.block, placed ? placed : layout.defaults);
+    return fields & replica.known;
 }
 
 }  // namespace
@@ -58,11 +47,28 @@ void Presenter::run_simulated_ticks(Tick until) {
     simulated_until_ =
         std::max(simulated_until_,
                  until - std::max<std::int64_t>(1, world_.catalog->ticks(most_simulated_catch_up)));
-    while (simulated_until_ < until) run_simulated_tick(world_, ++simulated_until_);
+    if (simulated_until_ >= until) return;
+    while (++simulated_until_ < until) run_simulated_tick(world_, simulated_until_);
+
+    std::vector<std::pair<Actor, Spot>> spots;
+    world_.ticking.each([&](std::uint32_t index) {
+        ActorRecord& actor = *world_.actors[index];
+        if (carries_on(actor) && !actor.layout->location.empty())
+            spots.emplace_back(handle(actor), spot_of(*actor.layout, actor.block));
+    });
+    run_simulated_tick(world_, until);
+    simulated_motions_.clear();
+    for (const auto& [actor, before] : spots) {
+        const ActorRecord& record = *Access::record(actor);
+        const Spot after = spot_of(*record.layout, record.block);
+        if (before.leads_to(after))
+            simulated_motions_.push_back({actor, until, after.position - before.position});
+    }
 }
 
 void Presenter::show_tick(Tick tick) {
     run_simulated_ticks(tick);
+    if (!last_motions_.empty() && last_motions_.back().tick != tick) last_motions_.clear();
     for (Ring<Sample>& samples = receiver_.samples_;
          !samples.empty() && samples.front().tick == tick; samples.pop()) {
         Sample& sample = samples.front();
@@ -94,26 +100,85 @@ void Presenter::apply(Sample& sample) {
         replica.calls_before_ending = head.calls;
     }
     if (!head.has_state) return;
-    const bool first = std::exchange(replica.shown_at, sample.tick) == never;
-    if (!head.member) replica.whole_at = sample.tick;
-    replica.shown_fields |= head.fields;
-    ActorRecord* actor = first ? attach(replica, sample) : living(replica.actor);
-    if (actor == nullptr || actor->replica != replica.serial)
-        return write_fields(sample, nullptr, 0);
+    const Tick since = std::exchange(replica.shown_at, sample.tick);
+    const Tick whole_at =
+        head.member ? replica.whole_at : std::exchange(replica.whole_at, sample.tick);
+    take_in(sample);
+    ActorRecord* actor = living(replica.actor);
+    if (actor == nullptr && (since == never || !head.ending)) actor = attach(replica, sample);
+    const bool behind =
+        std::exchange(replica.behind, actor == nullptr || actor->replica != replica.serial);
+    if (replica.behind) return;
 
     // Groups are applied as they arrive, so one may have overtaken this sample.
+    const ClassLayout& layout = *replica.layout;
     const bool group_decides =
         head.member ? actor->predicted_until != never : sample.tick <= actor->predicted_until;
-    if (!group_decides) undo_simulation(sample, *actor);
-    write_fields(sample, actor, group_decides ? ~replica.layout->predicted : ~FieldMask{0});
-    if (!group_decides) take_proxy_role(*actor);
+    const FieldMask ours = group_decides ? ~layout.predicted : ~FieldMask{0};
+    const Spot before = spot_of(layout, actor->block);
+    const FieldMask undone = group_decides ? 0 : undo_simulation(replica, *actor);
+    const FieldMask fields = ((behind ? replica.known : head.fields) | undone) & ours;
+    write_fields(replica, *actor, fields,
+                 (behind ? layout.resetting & ~replica.known : head.reset) & ours,
+                 sample.lanes.data());
+    if (group_decides) return;
+    take_proxy_role(*actor);
+    if (since == never || behind) {
+        if (carries_on(*actor)) late_.push_back({handle(*actor), sample.tick});
+    } else if ((fields & layout.placing) != 0) {
+        note_motion(*actor, sample, before, whole_at < actor->predicted_until ? never : since);
+    }
+}
+
+void Presenter::take_in(const Sample& sample) {
+    Replica& replica = *sample.replica;
+    replica.known = (replica.known | sample.head.fields) & ~sample.head.reset;
+    for (const PackedUpdate& update : sample.packed) {
+        const FieldLayout& field = replica.layout->fields[update.field];
+        malformed_ |=
+            !apply_packed_update(field.format(), update, replica.packed[field.packed_index]);
+    }
+}
+
+/// `since` is the tick of the sample before, or `never` if the actor was predicted in between.
+void Presenter::note_motion(ActorRecord& actor, const Sample& sample, const Spot& before,
+                            Tick since) {
+    if (carries_on(actor)) return late_.push_back({handle(actor), sample.tick, before});
+    if (since == never) return on_jump(actor, before);
+    const Spot after = spot_of(*actor.layout, actor.block);
+    const std::int64_t ticks = sample.tick - since;
+    if (!before.leads_to(after) || ticks <= 0 ||
+        ticks * world_.catalog->tick_length > longest_motion)
+        return;
+    last_motions_.push_back({handle(actor), sample.tick,
+                             (after.position - before.position) / static_cast<double>(ticks)});
+}
+
+void Presenter::catch_up() {
+    for (const Late& late : late_) {
+        ActorRecord* actor = living(late.actor);
+        if (actor == nullptr) continue;
+        const Tick from =
+            std::max(late.tick, simulated_until_ - world_.catalog->ticks(most_simulated_catch_up));
+        for (Tick tick = from + 1; tick <= simulated_until_; ++tick)
+            run_simulated_tick(*actor, tick);
+        if (late.before) on_jump(*actor, *late.before);
+    }
+    late_.clear();
 }
 
 ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     const ClassLayout& layout = *replica.layout;
     ActorRecord* actor = find_actor(world_, replica.id);
+    // What the group has had and lost since, or the client expects to end, must not appear again.
+    const bool overtaken = sample.head.member && sample.tick <= world_.group_tick;
+    if (actor == nullptr && (overtaken || world_.by_id.contains(key_of(replica.id))))
+        return nullptr;
     malformed_ |= actor != nullptr && actor->layout != &layout;
-    if (malformed_ || (actor != nullptr && actor->role == Role::authority)) return nullptr;
+    if (malformed_ ||
+        (actor != nullptr && (actor->role == Role::authority || actor->replica > replica.serial)))
+        return nullptr;
+    replica.behind |= replica.actor != Actor{};
     if (actor != nullptr && !actor->placement) {
         // What is left of an earlier stay, whose ending is still on its way, must not show through.
         const bool predicted = sample.tick <= actor->predicted_until ||
@@ -134,21 +199,20 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     return actor;
 }
 
-void Presenter::write_fields(const Sample& sample, ActorRecord* actor, FieldMask fields) {
-    Replica& replica = *sample.replica;
+void Presenter::write_fields(Replica& replica, ActorRecord& actor, FieldMask fields,
+                             FieldMask reset, const Lane* lanes) {
     const ClassLayout& layout = *replica.layout;
-    // A keyed list's bytes must follow every update, even one that is not shown.
-    for (const PackedUpdate& update : sample.packed) {
-        const FieldLayout& field = layout.fields[update.field];
-        void* value =
-            (fields & field_bit(update.field)) != 0 ? actor->block.at(field.offset) : nullptr;
-        malformed_ |=
-            !apply_packed_update(field.format(), update, replica.packed[field.packed_index], value);
-    }
-    if (actor == nullptr) return;
-    restore_fields(layout, sample.head.fields & fields, sample.lanes.data(), actor->block);
-    layout.copy_fields(sample.head.reset & fields, actor->block, layout.defaults);
-    touch(*actor, 0);
+    each_bit(fields, [&](std::uint32_t index) {
+        const FieldLayout& field = layout.fields[index];
+        for (const Leaf& leaf : field.leaves)
+            restore(leaf.number, actor.block.at(leaf.offset), lanes + leaf.lane);
+        if (!field.packed()) return;
+        BitReader in(replica.packed[field.packed_index]);
+        read_value(field.format(), actor.block.at(field.offset), in);
+        malformed_ |= !in.ok();
+    });
+    layout.copy_fields(reset, actor.block, layout.defaults);
+    touch(actor, 0);
 }
 
 void Presenter::settle() {
@@ -157,6 +221,7 @@ void Presenter::settle() {
         if (ActorRecord* actor = living(arrival)) begin_actor(*actor);
     }
     arrivals_.clear();
+    catch_up();
     notify(world_);
     run_calls();
     for (const auto& replica : receiver_.departing_) {
@@ -190,35 +255,6 @@ bool Presenter::has_replica(ActorId id) const {
     };
     return std::ranges::any_of(receiver_.slots_, feeds, &Receiver::Slot::replica) ||
            std::ranges::any_of(receiver_.departing_, feeds);
-}
-
-void Presenter::blend(double drawn) {
-    const std::uint64_t frame = ++world_.frame;
-    for (std::size_t i = 0; i < receiver_.samples_.size(); ++i) {
-        const Sample& next = receiver_.samples_[i];
-        if (!next.replica || std::exchange(next.replica->blended_frame, frame) == frame) continue;
-        ActorRecord* actor = living(next.replica->actor);
-        const FieldMask fields = next.head.fields & next.replica->layout->blending;
-        if (actor == nullptr || fields == 0 || !is_interpolated(*actor) ||
-            next.tick <= actor->predicted_until)
-            continue;
-
-        // Starting no earlier than the sample's arrival spares an actor that had been still a jump.
-        const double from =
-            std::max(static_cast<double>(next.replica->shown_at.number), next.known_from);
-        const double share = (drawn - from) / (static_cast<double>(next.tick.number) - from);
-        if (!(share > 0 && share <= 1)) continue;
-        actor->drawn = actor->block;
-        actor->drawn_frame = frame;
-        each_bit(fields, [&](std::uint32_t index) {
-            for (const Leaf& leaf : actor->layout->fields[index].leaves) {
-                if (!is_continuous(leaf.number)) continue;
-                restore(leaf.number, actor->drawn.at(leaf.offset), &next.lanes[leaf.lane]);
-                detail::blend(leaf.number, actor->drawn.at(leaf.offset),
-                              actor->block.at(leaf.offset), 1 - share);
-            }
-        });
-    }
 }
 
 }  // namespace ft::detail

@@ -1,12 +1,21 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "replication/messages.hpp"
 #include "replication/receiver.hpp"
+#include "world/poses.hpp"
 
 namespace ft::detail {
+
+/// How a proxy's location was changing on a tick.
+struct Motion {
+    Actor actor;
+    Tick tick;
+    glm::dvec3 per_tick;
+};
 
 /// Brings a client's proxies to the tick that is being drawn: their spawns, fields, calls and
 /// endings, in that order within each tick.
@@ -26,6 +35,15 @@ public:
     /// Whether the server is sending this actor, or has not yet been shown to have stopped.
     [[nodiscard]] bool has_replica(ActorId id) const;
 
+    /// Of the proxies that the last tick shown moved, and of those that carry on by themselves.
+    [[nodiscard]] const std::vector<Motion>& last_motions() const { return last_motions_; }
+    [[nodiscard]] const std::vector<Motion>& simulated_motions() const {
+        return simulated_motions_;
+    }
+
+    /// Hears of a sample that has moved an actor which was not following the samples before it.
+    std::function<void(ActorRecord&, const Spot& before)> on_jump;
+
 private:
     struct Call {
         MessageKind kind = MessageKind::call;
@@ -36,12 +54,24 @@ private:
         [[nodiscard]] std::size_t memory() const { return sizeof *this + update.bytes.size(); }
     };
 
+    /// A proxy that carries on by itself, and has been given the state of a tick that it had
+    /// passed.
+    struct Late {
+        Actor actor;
+        Tick tick;
+        std::optional<Spot> before;
+    };
+
     void run_simulated_ticks(Tick until);
     void show_concealments();
     void show_tick(Tick tick);
     void apply(Sample& sample);
     ActorRecord* attach(Replica& replica, const Sample& sample);
-    void write_fields(const Sample& sample, ActorRecord* actor, FieldMask fields);
+    void take_in(const Sample& sample);
+    void write_fields(Replica& replica, ActorRecord& actor, FieldMask fields, FieldMask reset,
+                      const Lane* lanes);
+    void note_motion(ActorRecord& actor, const Sample& sample, const Spot& before, Tick since);
+    void catch_up();
     void settle();
     void finish(Replica& replica);
     void run_calls();
@@ -55,6 +85,9 @@ private:
     Tick drawn_ = never;
     Tick simulated_until_ = never;
     std::vector<Actor> arrivals_;
+    std::vector<Motion> last_motions_;
+    std::vector<Motion> simulated_motions_;
+    std::vector<Late> late_;
     std::deque<Call> reliable_;
     std::deque<Call> unreliable_;
     std::size_t waiting_bytes_ = 0;

@@ -94,18 +94,17 @@ void Presenter::run(const Call& call, Replica* replica) {
 void Presenter::apply_field(const Call& call, Replica& replica) {
     const ClassLayout& layout = *replica.layout;
     const std::uint32_t index = call.subject.index;
-    ActorRecord* actor = living(replica.actor);
     malformed_ |= index >= layout.fields.size() || !layout.fields[index].packed();
-    if (malformed_ || actor == nullptr) return;
+    if (malformed_) return;
     const FieldLayout& field = layout.fields[index];
-    if (call.reset) {
-        layout.copy_fields(field_bit(index), actor->block, layout.defaults);
-    } else {
-        malformed_ |=
-            !apply_packed_update(field.format(), call.update, replica.packed[field.packed_index],
-                                 actor->block.at(field.offset));
-    }
-    touch(*actor, 0);
+    const FieldMask bit = field_bit(index);
+    replica.known = call.reset ? replica.known & ~bit : replica.known | bit;
+    malformed_ |= !call.reset && !apply_packed_update(field.format(), call.update,
+                                                      replica.packed[field.packed_index]);
+    ActorRecord* actor = living(replica.actor);
+    replica.behind |= actor == nullptr;
+    if (actor == nullptr) return;
+    write_fields(replica, *actor, call.reset ? 0 : bit, call.reset ? bit : 0, nullptr);
     notify(world_);
 }
 

@@ -30,8 +30,9 @@ struct Replica {
     Actor actor;
     Tick shown_at = never;
     Tick whole_at = never;  ///< The same, but for samples that left fields to the prediction group.
-    FieldMask shown_fields = 0;  ///< The others still have their starting values on the server.
     std::vector<Buffer> packed;
+    FieldMask known = 0;  ///< Has been sent, and not reset since.
+    bool behind = false;  ///< Whether its actor has missed any of that.
     std::optional<Ending> ending;
     std::uint64_t calls_before_ending = 0;
     bool done = false;

@@ -104,7 +104,7 @@ void Viewer::note_changes(SlotIndex index, const Changes& changes) {
         queue_large_fields(index, large, slot.sendable & ~slot.allowed);
         slot.sendable &= ~mirror.large;
     }
-    if ((changes.fields & slot.sendable) != 0) mark_dirty(index);
+    if ((changes.fields & slot.sendable & slot.allowed) != 0) mark_dirty(index);
     if (changes.heat) update_hot(index);
 }
 

@@ -89,6 +89,7 @@ public:
     void begin_loading(LevelVisit level);
     void settle(Fate fate);
 
+    [[nodiscard]] Tick group_acknowledged() const { return group_.acknowledged(); }
     [[nodiscard]] ViewerIndex index() const { return index_; }
     [[nodiscard]] PlayerRecord& player() const { return player_; }
     [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }

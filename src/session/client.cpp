@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "prediction/predictor.hpp"
+#include "prediction/drawing.hpp"
+#include "prediction/uplink_writer.hpp"
 #include "replication/server_calls.hpp"
 #include "session/fingerprint.hpp"
 #include "session/greeting.hpp"
@@ -20,7 +21,11 @@ public:
                 const ClientOptions& options)
         : world(std::move(catalog), Side::client),
           dialer(std::move(connecting)),
-          timeline(world.catalog->options().tick_rate, options.interpolation_delay) {
+          timeline({world.catalog->options().tick_rate, options.interpolation_delay,
+                    options.input_delay, options.send_rate}),
+          fades(options.correction_fade),
+          drawing(presenter, predictor, timeline, fades, options.extrapolation) {
+        predictor.checking = options.check_prediction;
         hello = {.game_hash = Fingerprint(*world.catalog).hash(), .rejoin = options.rejoin};
         for (const MessageLayout& join : world.catalog->join_messages) {
             hello->join_message =
@@ -32,7 +37,7 @@ public:
 
     void update(Time time) {
         if (std::exchange(updating_, true)) return;
-        now = time;
+        fades.decay(std::max(Duration{}, time - std::exchange(now, time)));
         receive();
         if (playing()) play();
         dialer->flush(now);
@@ -57,7 +62,10 @@ public:
     Timeline timeline;
     Receiver receiver{*world.catalog};
     Presenter presenter{world, receiver};
-    Predictor predictor{world, presenter};
+    Fades fades;
+    Predictor predictor{world, presenter, fades};
+    UplinkWriter uplink{predictor};
+    Drawing drawing;
     std::optional<Hello> hello;  ///< Until it is sent.
     RejoinSecret secret{};
     Time now;
@@ -78,8 +86,7 @@ private:
         }
         Connection* connection = dialer->connection();
         if (connection == nullptr) return;
-        while (const std::optional<Fate> fate = connection->next_fate())
-            predictor.commands().settle(*fate);
+        while (const std::optional<Fate> fate = connection->next_fate()) uplink.settle(*fate);
         if (!hello) return;
         BitWriter out;
         std::exchange(hello, std::nullopt)->write(out);
@@ -103,23 +110,28 @@ private:
             return false;
         world.local_player = welcome.player;
         secret = welcome.secret;
+        world.send_interval = welcome.send_interval;
+        predictor.lateness_limit = welcome.lateness_limit;
         return true;
     }
 
     void play() {
-        const ConnectionStats& link = dialer->connection()->stats();
-        timeline.advance(now, receiver.newest_tick(), link.round_trip, link.jitter);
+        timeline.advance(now, receiver.newest_tick(), world.send_interval,
+                         dialer->connection()->stats());
+        world.drawn_tick = timeline.drawn();
         if (!std::exchange(started_, true)) rebase(world, receiver.newest_tick());
         if (receiver.group().take_news() && !predictor.reconcile(receiver.group()))
             return give_up("a malformed prediction group");
+        drawing.before_showing(receiver.newest_tick());
         if (!presenter.show({static_cast<std::int64_t>(std::floor(timeline.drawn()))}))
             return give_up("a malformed field or call");
+        drawing.after_showing();
         if (receiver.progress() < 1) loaded_at.reset();
         if (receiver.progress() == 1 && !loaded_at) loaded_at = receiver.newest_tick();
-        const bool ticked = predictor.advance(timeline);
+        predictor.advance(timeline);
         notify(world);
-        const Bytes uplink = ticked ? predictor.write_uplink(timeline) : Bytes{};
-        if (!uplink.empty() && dialer->send(uplink, now)) predictor.commands().note_sent();
+        const Bytes payload = uplink.write(timeline);
+        if (!payload.empty() && dialer->send(payload, now)) uplink.note_sent();
     }
 
     [[nodiscard]] Result<> send(const OutgoingCall& call) const {
@@ -140,14 +152,30 @@ private:
 
 using namespace detail;
 
+namespace {
+
+Result<> check(const ClientOptions& options) {
+    const std::array<std::pair<const char*, Duration>, 4> durations{
+        {{"interpolation_delay", options.interpolation_delay.value_or(Duration{})},
+         {"extrapolation", options.extrapolation},
+         {"correction_fade", options.correction_fade},
+         {"input_delay", options.input_delay}}};
+    for (const auto& [name, duration] : durations) {
+        if (duration < Duration{} || duration > std::chrono::seconds(1))
+            return failure(ErrorCode::bad_argument,
+                           std::string(name) + " must be from 0 to 1 second");
+    }
+    if (options.send_rate != 0 && !(options.send_rate >= 4))
+        return failure(ErrorCode::bad_argument, "send_rate must be 0, or at least 4");
+    return {};
+}
+
+}  // namespace
+
 Result<Client> Client::create(const Game& game, std::unique_ptr<Link> link,
                               std::vector<Address> addresses, const ClientOptions& options,
                               Environment environment) {
-    if (const auto delay = options.interpolation_delay;
-        delay && (*delay < Duration{} || *delay > std::chrono::seconds(1))) {
-        return failure(ErrorCode::bad_argument, "interpolation_delay must be from 0 to 1 second");
-    }
-    auto catalog = Catalog::compile(game.description());
+    auto catalog = check(options).and_then([&] { return Catalog::compile(game.description()); });
     if (!catalog) return tl::unexpected(catalog.error());
     auto dialer =
         Dialer::create(std::move(link), std::move(addresses), options.dial, std::move(environment));
@@ -198,9 +226,14 @@ double Client::progress() const {
     return std::min(state_->receiver.progress(), shown ? 1 : almost_done);
 }
 
-View Client::view() const {
-    state_->presenter.blend(state_->timeline.drawn());
-    return {state_->world, state_->timeline.drawn()};
+View Client::view() const { return view(state_->now); }
+
+View Client::view(Time frame) const {
+    return {state_->world, state_->drawing.draw(frame - state_->now)};
+}
+
+void Client::on_correction(std::function<void(const Correction&)> corrected) {
+    state_->predictor.on_correction = std::move(corrected);
 }
 
 Actor Client::pawn() const {

@@ -36,16 +36,23 @@ struct Hello {
 struct Welcome {
     PlayerId player = PlayerId::none;
     RejoinSecret secret{};
+    std::int64_t send_interval = 1;  ///< In ticks, like the next.
+    std::int64_t lateness_limit = 0;
 
     void write(BitWriter& out) const {
         write_kind(MessageKind::welcome, out);
         out.write(static_cast<std::uint32_t>(player), 32);
         out.write_bytes(secret);
+        out.write_number(static_cast<std::uint64_t>(send_interval - 1));
+        out.write_number(static_cast<std::uint64_t>(lateness_limit));
     }
 
     static Welcome read(BitReader& in) {
         Welcome welcome{.player = static_cast<PlayerId>(in.read(32))};
         in.read_bytes(welcome.secret);
+        constexpr std::uint64_t most_ticks = 4096;
+        welcome.send_interval = in.read_below(most_ticks) + 1;
+        welcome.lateness_limit = in.read_below(most_ticks);
         if (welcome.player == PlayerId::none) in.fail();
         return welcome;
     }

@@ -28,7 +28,8 @@ Lobby::Lobby(WorldState& world, const LobbyHandlers& handlers, Replicator& repli
       fingerprint_(*world.catalog),
       game_hash_(fingerprint_.hash()) {}
 
-void Lobby::receive(Time now) {
+void Lobby::receive(Time now, Time next_tick) {
+    until_next_tick_ = next_tick - now;
     now_ = now;
     listener_->receive(now, *this);
     // Those who must go do so first, to make room.
@@ -51,7 +52,8 @@ void Lobby::connected(PeerIndex index, const Peer& peer) {
 }
 
 void Lobby::received(PeerIndex index, const Packet& packet) {
-    if (Seat* seat = places_[index].seat.get()) return seat->receive(packet.payload);
+    if (Seat* seat = places_[index].seat.get())
+        return seat->receive(packet.payload, until_next_tick_);
     while (const std::optional<Message> message = listener_->connection(index).next_message()) {
         if (!greet(index, message->bytes))
             return end(index, {DisconnectReason::protocol_error, "a malformed greeting"});
@@ -148,7 +150,9 @@ void Lobby::seat(PeerIndex index, PlayerRecord& player) {
                                                  options_.command_lateness);
 
     BitWriter welcome;
-    Welcome{player.id, member.secret}.write(welcome);
+    Welcome{player.id, member.secret, world_.send_interval,
+            world_.catalog->ticks(options_.command_lateness)}
+        .write(welcome);
     places_[index].seat->send_message(Channel::reliable, welcome.bytes());
 }
 

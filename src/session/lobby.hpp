@@ -30,7 +30,7 @@ public:
           bool identities_are_proved, Environment environment);
 
     /// Reads the network, then acts on the answers, kicks and deadlines that are due.
-    void receive(Time now);
+    void receive(Time now, Time next_tick);
     void flush();
     void kick(Player player, std::string reason);
 
@@ -94,6 +94,7 @@ private:
     Fingerprint fingerprint_;
     std::uint32_t game_hash_;
     Time now_;
+    Duration until_next_tick_{};
     std::vector<Place> places_;
     std::map<PlayerId, Member> members_;
     std::vector<PlayerId> absent_;  // Oldest first.

@@ -1,5 +1,7 @@
 #include "session/seat.hpp"
 
+#include "world/ownership.hpp"
+
 namespace ft::detail {
 
 Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& replicator,
@@ -20,9 +22,9 @@ Seat::~Seat() {
     replicator_.remove_viewer(index_);
 }
 
-void Seat::receive(Bytes payload) {
+void Seat::receive(Bytes payload, Duration until_next_tick) {
     if (doom) return;
-    if (!payload.empty() && !control_.read(payload))
+    if (!payload.empty() && !control_.read(payload, until_next_tick))
         doom = {DisconnectReason::protocol_error, "malformed inputs or commands"};
     while (const std::optional<Message> message = connection_.next_message()) {
         BitReader in(message->bytes);
@@ -33,6 +35,7 @@ void Seat::receive(Bytes payload) {
 
 void Seat::settle_fates() {
     while (const std::optional<Fate> fate = connection_.next_fate()) viewer_.settle(*fate);
+    confirm_spawns(player(), viewer_.group_acknowledged());
 }
 
 std::optional<Outlet::Sent> Seat::send(Bytes payload) {
@@ -51,6 +54,8 @@ PlayerStats Seat::stats() const {
             .commands_accepted = control_.counts().commands_accepted,
             .commands_rejected = control_.counts().commands_rejected,
             .inputs_missing = control_.counts().inputs_missing,
+            .inputs_received = control_.counts().inputs_received,
+            .input_wait = control_.counts().input_wait,
             .calls_not_owned = calls_.dropped().not_owned,
             .calls_invalid = calls_.dropped().invalid,
             .calls_over_rate = calls_.dropped().over_rate,

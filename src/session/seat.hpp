@@ -21,7 +21,7 @@ public:
     ~Seat() override;
 
     /// Takes a packet's payload, and the messages that came with it.
-    void receive(Bytes payload);
+    void receive(Bytes payload, Duration until_next_tick);
 
     /// Must come between reading packets and writing the next ones.
     void settle_fates();

@@ -19,6 +19,8 @@ Result<> check(const ServerOptions& options) {
         return wrong("admission_timeout must be above 0 and at most 24 hours");
     if (options.command_lateness < Duration{} || options.command_lateness > max_prediction)
         return wrong("command_lateness must be from 0 to 2 seconds");
+    if (options.send_rate != 0 && !(options.send_rate >= 1))
+        return wrong("send_rate must be 0, or at least 1");
     if (options.first_tick < Tick{} || options.first_tick.number > max_tick.number / 2 + 1)
         return wrong("first_tick must be from 0 to 2^47");
     return {};
@@ -102,9 +104,7 @@ void Server::set_sampler(TypeKey type, std::function<void(Actor, void*)> sampler
     state_->samplers.set(state_->world, type, std::move(sampler));
 }
 
-View Server::view() const {
-    return {state_->world, static_cast<double>(state_->world.tick.number)};
-}
+View Server::view() const { return state_->view(); }
 Address Server::address() const {
     return state_->lobby ? state_->lobby->listener().address() : Address{};
 }

@@ -1,5 +1,7 @@
 #include "session/server_state.hpp"
 
+#include <cmath>
+
 #include "world/lifecycle.hpp"
 #include "world/notifications.hpp"
 #include "world/ownership.hpp"
@@ -18,7 +20,11 @@ MotionCoding coding_for(MotionStream stream) {
 
 ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options)
     : world(std::move(catalog), Side::server),
-      replicator(world, coding_for(options.motion_stream)) {
+      replicator(world, coding_for(options.motion_stream)),
+      sends_per_tick_(options.send_rate > 0
+                          ? std::min(1.0, options.send_rate / world.catalog->options().tick_rate)
+                          : 1) {
+    world.send_interval = static_cast<std::int64_t>(std::ceil(1 / sends_per_tick_ - 1e-9));
     world.tick = options.first_tick - 1;
     hooks_.server = [this] { each_seat([](Seat& seat) { seat.calls().run(); }); };
     hooks_.commands = [this] {
@@ -46,7 +52,11 @@ void ServerState::update(Time now) {
         epoch_ = now;
         begin();
     }
-    if (lobby) lobby->receive(now);
+    now_ = now;
+    if (lobby) lobby->receive(now, next_tick_time());
+    for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
+        if (actor) samplers.poll(*living(actor));
+    }
     run_due_ticks(now);
     updating_ = false;
     if (stopping_) finish_stopping();
@@ -69,17 +79,33 @@ void ServerState::run_tick() {
     const Tick tick = world.tick + 1;
     each_seat([&](Seat& seat) { seat.control().apply_inputs(tick); });
     for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
-        const std::optional<InputLanes> lanes =
+        const std::optional<TickInput> input =
             actor ? samplers.sample(*living(actor)) : std::nullopt;
-        if (lanes) apply_input(*Access::record(actor), &*lanes);
+        if (input) apply_input(*Access::record(actor), input);
     }
     detail::run_tick(world, tick, Mode::ticking, hooks_);
     notify(world);
     commands.outcomes().fire();
+    if (world.shows()) host_view_.note_tick(world);
+    if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
     if (lobby) replicator.replicate();
     world.outbox.clear();
     retire(world);
     if (lobby) lobby->flush();
+}
+
+bool ServerState::sends_on(Tick tick) const {
+    const auto sends_until = [this](Tick until) {
+        return std::floor(static_cast<double>(until.number) * sends_per_tick_ + 1e-9);
+    };
+    return sends_until(tick) != sends_until(tick - 1);
+}
+
+View ServerState::view() {
+    const double share = std::clamp(
+        1 - to_seconds(next_tick_time() - now_) / to_seconds(world.catalog->tick_length), 0.0, 1.0);
+    host_view_.draw(world, share);
+    return {world, static_cast<double>(world.tick.number) - 1 + share};
 }
 
 void ServerState::stop() {

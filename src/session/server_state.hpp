@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "session/host_view.hpp"
 #include "session/lobby.hpp"
 #include "world/tick.hpp"
 
@@ -16,6 +17,7 @@ public:
 
     void update(Time now);
     void stop();
+    [[nodiscard]] View view();
     [[nodiscard]] bool running() const { return !stopping_; }
     [[nodiscard]] Time next_tick_time() const { return time_of(ticks_since_epoch_); }
 
@@ -31,12 +33,16 @@ private:
     void begin();
     void run_due_ticks(Time now);
     void run_tick();
+    [[nodiscard]] bool sends_on(Tick tick) const;
     void finish_stopping();
     void each_seat(const auto& visit) const {
         if (lobby) lobby->each_seat(visit);
     }
 
+    double sends_per_tick_;
     TickHooks hooks_;
+    HostView host_view_;
+    Time now_;
     bool stopping_ = false;
     bool updating_ = false;
     std::optional<Time> epoch_;  // The time of tick zero of those counted below.

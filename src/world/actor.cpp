@@ -202,8 +202,9 @@ void Actor::set_switch(std::string_view name, bool on) const {
 }
 
 void Actor::destroy() const {
-    ActorRecord* actor = governed(*this);
-    if (actor == nullptr) return;
+    ActorRecord* actor = living(*this);
+    if (actor == nullptr || !is_simulated(*actor)) return;
+    if (actor->role != Role::authority && actor->world->mode == Mode::idle) return;
     if (actor->placement.value_or(Placement::destructible) != Placement::destructible) {
         refuse(*actor, "a level's fixed and no-delete actors cannot be destroyed");
         return;

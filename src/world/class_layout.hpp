@@ -96,6 +96,9 @@ struct ClassLayout {
 
     [[nodiscard]] const std::string& name() const { return info->name; }
     [[nodiscard]] const ClassOptions& options() const { return info->options; }
+    [[nodiscard]] FieldMask all_fields() const {
+        return ~FieldMask{0} >> (max_fields - fields.size());
+    }
     [[nodiscard]] LaneMask moving_lanes_of(FieldMask mask) const;
 
     /// Zero, which is the header's place, if the class has no such component.

@@ -37,6 +37,11 @@ Actor earlier_spawn(const WorldState& world, PredictionKey key) {
     return {};
 }
 
+bool can_be_predicted(const ClassLayout& layout) {
+    const ClassOptions& options = layout.options();
+    return options.remote_role != Role::none && !options.server_only && !options.send_once;
+}
+
 void free_record(ActorRecord& actor) {
     WorldState& world = *actor.world;
     if (actor.life < last_life) world.free_actors.push_back(actor.index);
@@ -99,6 +104,11 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
         return {};
     }
     const PredictionKey key = world.window.next_dependent();
+    const bool on_behalf = key && world.acting != nullptr &&
+                           world.acting->header().owner != PlayerId::none &&
+                           can_be_predicted(*layout);
+    if (on_behalf && world.acting->role == Role::autonomous_proxy)
+        return world.predict_spawn(*layout, key, initial);
     if (world.mode == Mode::resimulating) {
         if (const Actor earlier = earlier_spawn(world, key); earlier || !key) return earlier;
     }
@@ -106,6 +116,11 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
     if (actor == nullptr) return {};
     assign_initial(*actor, initial);
     actor->spawn_key = key;
+    if (on_behalf && world.side == Side::server) {
+        if (world.acting->predictor != nullptr && key.origin() != PredictionKey::Origin::server)
+            actor->unconfirmed_since = world.tick;
+        set_owning_actor(*actor, &spawner_of(*world.acting));
+    }
     const bool undecided = world.side == Side::client || world.stamp;
     if (key && undecided) world.keyed_spawns.push_back(handle(*actor));
     begin_actor(*actor);
@@ -113,8 +128,11 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
 }
 
 void end_actor(ActorRecord& actor, EndReason reason) {
-    if (!actor.alive()) return;
+    if (actor.stage == ActorRecord::Stage::ended) return;
     WorldState& world = *actor.world;
+    if (actor.role == Role::autonomous_proxy && world.mode != Mode::idle)
+        return suspend_actor(actor, reason);
+    const bool was_alive = actor.alive();
     actor.stage = ActorRecord::Stage::ended;
     actor.end_reason = reason;
     world.ended.push_back(&actor);
@@ -123,8 +141,22 @@ void end_actor(ActorRecord& actor, EndReason reason) {
     world.driven.erase(actor.index);
     world.by_id.erase(key_of(actor.id));
     set_lifespan(actor, {});
-    if (actor.layout->info->on_end) actor.layout->info->on_end(handle(actor), reason);
+    if (was_alive && actor.layout->info->on_end) actor.layout->info->on_end(handle(actor), reason);
     for (ActorRecord* sub_object : unlink(actor)) end_actor(*sub_object, reason);
+}
+
+void suspend_actor(ActorRecord& actor, EndReason reason) {
+    if (!actor.alive()) return;
+    actor.stage = ActorRecord::Stage::suspended;
+    actor.end_reason = reason;
+    actor.world->population_changed = true;
+}
+
+void revive_actor(ActorRecord& actor) {
+    actor.world->population_changed |= !actor.alive();
+    actor.stage = ActorRecord::Stage::alive;
+    actor.unnotified = false;
+    touch(actor, 0);
 }
 
 void set_lifespan(ActorRecord& actor, Duration lifespan) {
@@ -155,21 +187,15 @@ void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& 
                    Verdict verdict) {
     std::vector<Actor> settled;
     std::erase_if(world.keyed_spawns, [&](const Actor& actor) {
-        const ActorRecord* record = living(actor);
+        const ActorRecord* record = Access::record(actor);
         if (record != nullptr && !decided(record->spawn_key)) return false;
         settled.push_back(actor);
         return true;
     });
     for (const Actor& actor : settled) {
         ActorRecord* record = living(actor);
-        if (record == nullptr) continue;
-        const bool stood_in =
-            world.side == Side::client && record->header().remote_role != Role::none;
-        if (verdict != Verdict::accepted) {
+        if (record != nullptr && verdict != Verdict::accepted)
             end_actor(*record, EndReason::rejected);
-        } else if (stood_in) {
-            end_actor(*record, EndReason::destroyed);
-        }
     }
 }
 

@@ -19,6 +19,11 @@ void begin_actor(ActorRecord& actor);
 Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<const Initial> initial);
 
 void end_actor(ActorRecord& actor, EndReason reason);
+/// A client that predicts an actor's end only hides it, since a rollback may bring it back. Neither
+/// runs game code, and `end_actor` on a suspended actor runs none either.
+void suspend_actor(ActorRecord& actor, EndReason reason);
+void revive_actor(ActorRecord& actor);
+
 void set_lifespan(ActorRecord& actor, Duration lifespan);
 
 /// Gives a client's copy the role of an actor that it does not predict.
@@ -27,8 +32,7 @@ void take_proxy_role(ActorRecord& actor);
 /// Gives a proxy authority over itself.
 void adopt(ActorRecord& actor);
 
-/// Ends the spawns that were made under keys with this root, as the verdict demands. On a client
-/// an accepted one only stood in for the server's actor, unless its class is never replicated.
+/// Forgets the spawns whose keys are `decided`, and ends them unless the verdict accepts them.
 void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided,
                    Verdict verdict);
 

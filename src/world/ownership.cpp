@@ -49,7 +49,8 @@ bool relink(ActorRecord& actor, ActorRecord* target, Chain chain) {
 
 void pass_down_owner(ActorRecord& actor, PlayerId owner) {
     if (actor.header().owner == owner) return;
-    actor.header().owner = owner;
+    if (std::exchange(actor.header().owner, owner) != PlayerId::none)
+        actor.unconfirmed_since.reset();
     set_controller(actor, nullptr);
     for (ActorRecord* below : actor.dependents) {
         if (below->header().owning_actor == actor.id) pass_down_owner(*below, owner);
@@ -60,7 +61,8 @@ PlayerRecord* rightful_predictor(const ActorRecord& actor) {
     const Header& header = actor.header();
     const bool replicates = actor.alive() && !actor.torn_off && header.remote_role != Role::none &&
                             !actor.layout->options().send_once;
-    const bool wanted = actor.controller != nullptr || header.remote_role == Role::autonomous_proxy;
+    const bool wanted = actor.controller != nullptr ||
+                        header.remote_role == Role::autonomous_proxy || actor.unconfirmed_since;
     PlayerRecord* owner = replicates && wanted ? find_player(*actor.world, header.owner) : nullptr;
     return owner != nullptr && !owner->local ? owner : nullptr;
 }
@@ -110,6 +112,21 @@ void set_owner(ActorRecord& actor, PlayerRecord* player) {
 void set_owning_actor(ActorRecord& actor, ActorRecord* owner) {
     if (!relink(actor, owner, &Header::owning_actor)) return;
     pass_down_owner(actor, owner != nullptr ? owner->header().owner : PlayerId::none);
+}
+
+ActorRecord& spawner_of(ActorRecord& acting) {
+    ActorRecord* owner =
+        acting.spawn_key ? find_actor(*acting.world, acting.header().owning_actor) : nullptr;
+    return owner != nullptr ? *owner : acting;
+}
+
+void confirm_spawns(PlayerRecord& player, Tick acknowledged) {
+    for (std::size_t left = player.predicted.size(); left > 0; --left) {
+        ActorRecord& actor = *player.predicted[left - 1];
+        if (!actor.unconfirmed_since || *actor.unconfirmed_since > acknowledged) continue;
+        actor.unconfirmed_since.reset();
+        regroup(actor);
+    }
 }
 
 void set_parent(ActorRecord& actor, ActorRecord* parent) { relink(actor, parent, &Header::parent); }

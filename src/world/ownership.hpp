@@ -21,6 +21,13 @@ void set_owning_actor(ActorRecord& actor, ActorRecord* owner);
 void set_parent(ActorRecord& actor, ActorRecord* parent);
 void set_controller(ActorRecord& actor, PlayerRecord* player);
 
+/// Who owns what this actor spawns: itself or, if it is such a spawn, its own owning actor. Both
+/// sides know that one's id.
+ActorRecord& spawner_of(ActorRecord& acting);
+
+/// The player's client has had a group of this tick, and so has matched the spawns that were in it.
+void confirm_spawns(PlayerRecord& player, Tick acknowledged);
+
 /// Puts the actor into the prediction group that its owner, control and remote role call for.
 void regroup(ActorRecord& actor);
 

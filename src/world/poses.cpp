@@ -46,12 +46,37 @@ ActorId base_of(const ClassLayout& layout, const Value& block) {
     return layout.base ? load<ActorId>(block.at(layout.base->offset)) : ActorId{};
 }
 
+Spot spot_of(const ClassLayout& layout, const Value& block) {
+    return {local_position(layout, block), base_of(layout, block),
+            static_cast<const Header*>(block.at())->teleports};
+}
+
 bool is_cut(const ClassLayout& layout, const Value& before, const Value& after) {
-    const auto teleports = [](const Value& block) {
-        return static_cast<const Header*>(block.at())->teleports;
-    };
-    return teleports(before) != teleports(after) ||
-           base_of(layout, before) != base_of(layout, after);
+    return !spot_of(layout, before).leads_to(spot_of(layout, after));
+}
+
+Value& drawn_copy(ActorRecord& actor) {
+    if (std::exchange(actor.drawn_frame, actor.world->frame) != actor.world->frame || !actor.drawn)
+        actor.drawn = actor.block;
+    return actor.drawn;
+}
+
+void shift_drawn(ActorRecord& actor, glm::dvec3 offset) {
+    Value& drawn = drawn_copy(actor);
+    set_local_position(*actor.layout, drawn, local_position(*actor.layout, drawn) + offset);
+}
+
+void draw_between(ActorRecord& actor, const Value& before, double share, FieldMask fields) {
+    const ClassLayout& layout = *actor.layout;
+    each_bit(fields & layout.blending &
+                 (is_cut(layout, before, actor.block) ? ~layout.placing : ~FieldMask{0}),
+             [&](std::uint32_t index) {
+                 for (const Leaf& leaf : layout.fields[index].leaves) {
+                     if (is_continuous(leaf.number))
+                         blend(leaf.number, drawn_copy(actor).at(leaf.offset),
+                               before.at(leaf.offset), 1 - share);
+                 }
+             });
 }
 
 std::optional<Pose> pose_of(const ActorRecord& actor, bool drawn) {

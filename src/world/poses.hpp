@@ -16,8 +16,27 @@ void set_local_position(const ClassLayout& layout, Value& block, glm::dvec3 posi
 Pose local_pose(const ClassLayout& layout, const Value& block, Axis up);
 ActorId base_of(const ClassLayout& layout, const Value& block);
 
-/// Whether one state does not lead smoothly to the other: a teleport or a change of base.
+/// A location field's value, with all that decides whether it can be compared with another.
+struct Spot {
+    glm::dvec3 position{0};
+    ActorId base;
+    std::uint8_t teleports = 0;
+
+    /// Whether there is a smooth way from here to there: no teleport, and no change of base.
+    [[nodiscard]] bool leads_to(const Spot& other) const {
+        return base == other.base && teleports == other.teleports;
+    }
+};
+
+Spot spot_of(const ClassLayout& layout, const Value& block);
 bool is_cut(const ClassLayout& layout, const Value& before, const Value& after);
+
+/// The actor's drawn copy for this frame, which starts out as the actor is.
+Value& drawn_copy(ActorRecord& actor);
+void shift_drawn(ActorRecord& actor, glm::dvec3 offset);
+
+/// Draws the `fields` of the actor this share of the way from `before` to how they are.
+void draw_between(ActorRecord& actor, const Value& before, double share, FieldMask fields);
 
 /// In world space. Nothing without a location, or while a base does not resolve.
 std::optional<Pose> pose_of(const ActorRecord& actor, bool drawn);

@@ -20,22 +20,32 @@ void run_each(WorldState& world, const BitSet& set, const auto& chosen, const au
     }
 }
 
+/// The same on both sides, as a predicted spawn's id is not at first.
+std::uint32_t identity_of(const ActorRecord& actor) {
+    const std::uint64_t key = actor.spawn_key.current;
+    return actor.spawn_key ? static_cast<std::uint32_t>((key * 0x9e3779b97f4a7c15) >> 34)
+                           : actor.id.index;
+}
+
 /// What a predicted actor does by itself in a phase follows from the stamp of that tick's input.
 void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
     WorldState& world = *actor.world;
-    if (actor.predictor != nullptr || actor.role == Role::autonomous_proxy) {
+    if (actor.predictor != nullptr || actor.controller != nullptr ||
+        actor.role == Role::autonomous_proxy) {
         const auto stamp = static_cast<std::uint32_t>(world.tick.number);
         world.window = {PredictionKey::root(PredictionKey::Origin::input, stamp)
-                            .dependent(actor.id.index)
+                            .dependent(identity_of(actor))
                             .dependent(static_cast<std::uint32_t>(phase))};
     }
+    world.acting = &actor;
     action();
+    world.acting = nullptr;
     world.window = {};
 }
 
 bool tick_is_due(const ActorRecord& actor) {
     return actor.header().ticking &&
-           (actor.world->tick.number + actor.id.index) % actor.layout->tick_interval == 0;
+           (actor.world->tick.number + identity_of(actor)) % actor.layout->tick_interval == 0;
 }
 
 void run_timers(WorldState& world) {
@@ -108,15 +118,22 @@ void rebase(WorldState& world, Tick tick) {
     }
 }
 
-void run_simulated_tick(WorldState& world, Tick tick) {
+bool carries_on(const ActorRecord& actor) {
+    return actor.role == Role::simulated_proxy && actor.layout->info->tick.simulated &&
+           actor.layout->info->on_tick && actor.header().ticking;
+}
+
+void run_simulated_tick(ActorRecord& actor, Tick tick) {
+    WorldState& world = *actor.world;
     const Tick predicted = std::exchange(world.tick, tick);
-    const auto chosen = [](const ActorRecord& actor) {
-        return actor.role == Role::simulated_proxy && actor.layout->info->tick.simulated &&
-               tick_is_due(actor);
-    };
-    run_each(world, world.ticking, chosen,
-             [&](ActorRecord& actor) { actor.layout->info->on_tick(handle(actor), world.step); });
+    if (actor.alive() && carries_on(actor) && tick_is_due(actor))
+        actor.layout->info->on_tick(handle(actor), world.step);
     world.tick = predicted;
+}
+
+void run_simulated_tick(WorldState& world, Tick tick) {
+    run_each(world, world.ticking, carries_on,
+             [&](ActorRecord& actor) { run_simulated_tick(actor, tick); });
 }
 
 }  // namespace ft::detail

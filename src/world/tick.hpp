@@ -17,6 +17,10 @@ void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks);
 
 /// Runs the functions marked simulated, for the tick at which a client is drawing its proxies.
 void run_simulated_tick(WorldState& world, Tick tick);
+void run_simulated_tick(ActorRecord& actor, Tick tick);
+
+/// Whether those functions move this proxy on, so that it is not interpolated.
+bool carries_on(const ActorRecord& actor);
 
 /// Moves a client that has just joined to the server's tick. Timers keep the time that they had
 /// left.

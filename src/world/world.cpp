@@ -24,7 +24,7 @@ ActorRecord* find_actor(const WorldState& world, ActorId id) {
         if (actor.id == id && actor.alive()) return &actor;
     }
     const auto found = world.by_id.find(key_of(id));
-    return found != world.by_id.end() ? found->second : nullptr;
+    return found != world.by_id.end() && found->second->alive() ? found->second : nullptr;
 }
 
 PlayerRecord* find_player(const WorldState& world, PlayerId id) {

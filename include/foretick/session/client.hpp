@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "foretick/prediction/correction.hpp"
 #include "foretick/prediction/prediction.hpp"
 #include "foretick/prediction/view.hpp"
 #include "foretick/session/detail/sampling.hpp"
@@ -31,6 +33,19 @@ struct ClientOptions {
     /// How far in the past other actors are drawn, at most a second. By default it follows the
     /// jitter.
     std::optional<Duration> interpolation_delay;
+    /// When packets stop, other actors keep moving for this long, at most a second.
+    Duration extrapolation = std::chrono::milliseconds(200);
+    /// A correction's jump is drawn as a slide of this length, at most a second.
+    Duration correction_fade = std::chrono::milliseconds(150);
+    /// Inputs and commands take effect this much later, at most a second, and the client predicts
+    /// that much less far ahead. Corrections get smaller, and the controls less direct.
+    Duration input_delay{};
+    /// Packets of inputs a second, rounded to a whole number of ticks between them. At least 4, or
+    /// 0 for every tick.
+    double send_rate = 0;
+    /// Rolls back whenever the server's state arrives, and reports as a problem each field that
+    /// then comes out differently. It shows up state that the game forgot to describe. For tests.
+    bool check_prediction = false;
 };
 
 struct ClientStats {
@@ -66,11 +81,16 @@ public:
     }
 
     /// `read()`, or `read(actor)`, gives the input of each controlled actor that takes an `Input`.
-    /// It runs once before each predicted tick, and may issue commands for that tick.
+    /// It runs once before each predicted tick, and may issue commands for that tick. For an input
+    /// with a `press` it runs once in each update instead, so that no press falls between two
+    /// ticks.
     template <class Input, class Function>
     void sample(Function read) {
         set_sampler(detail::type_key<Input>(), detail::sampler_for<Input>(std::move(read)));
     }
+
+    /// Hears why, whenever the client is about to roll back.
+    void on_correction(std::function<void(const Correction&)> corrected);
 
     /// Reads what has arrived, corrects and advances the prediction, and sends.
     void update(Time now);
@@ -90,8 +110,10 @@ public:
 
     /// Every actor here has the state of one whole tick: its own predicted, the others a past one.
     [[nodiscard]] World& world() const;
-    /// The same actors, blended for this frame.
+    /// The same actors, as they should be drawn at the time of the last update, or at a frame's
+    /// own time within a tick of that.
     [[nodiscard]] View view() const;
+    [[nodiscard]] View view(Time frame) const;
 
     [[nodiscard]] std::vector<Actor> controlled() const;
     /// The first of those, or an empty handle.

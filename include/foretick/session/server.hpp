@@ -37,8 +37,11 @@ struct ServerOptions {
     Duration rejoin_window{};
     /// A client that has not been admitted by then is refused.
     Duration admission_timeout = std::chrono::seconds(10);
-    /// A command that arrives later than this after its tick is rejected. At most 2 seconds.
+    /// A command that arrives later than this after its tick is rejected, and a press dropped. At
+    /// most 2 seconds.
     Duration command_lateness = std::chrono::milliseconds(500);
+    /// How often a second clients are sent the world. At least 1, or 0 for every tick.
+    double send_rate = 0;
     MotionStream motion_stream = MotionStream::on;
     /// From 0 to 2^47.
     Tick first_tick;
@@ -49,7 +52,9 @@ struct PlayerStats {
     ConnectionStats connection;
     std::uint64_t commands_accepted = 0;
     std::uint64_t commands_rejected = 0;
-    std::uint64_t inputs_missing = 0;   ///< Ticks that ran without their own input.
+    std::uint64_t inputs_missing = 0;  ///< Ticks that ran without their own input.
+    std::uint64_t inputs_received = 0;
+    Duration input_wait{};  ///< Their sum of the times from first arriving to their tick.
     std::uint64_t calls_not_owned = 0;  ///< Dropped, like the next two.
     std::uint64_t calls_invalid = 0;
     std::uint64_t calls_over_rate = 0;

@@ -101,7 +101,7 @@ Format actor_format();
 Format container_format(Format::Kind kind, std::size_t limit, const Container& container,
                         std::vector<Format> item = {});
 
-/// Whether two values agree, with real numbers outside containers allowed to differ by `tolerance`.
+/// Whether two values agree, with real numbers allowed to differ by `tolerance`.
 bool same_value(const Format& format, const void* a, const void* b, double tolerance = 0);
 
 /// `format` as a member of a record.

@@ -1,0 +1,130 @@
+#include "prediction/predicted_actor.hpp"
+
+#include "core/signature.hpp"
+#include "world/lifecycle.hpp"
+
+namespace ft::detail {
+
+PredictedActor::PredictedActor(ActorRecord& actor)
+    : actor_(handle(actor)),
+      fields_(actor.layout->predicted),
+      history_(static_cast<std::size_t>(actor.world->catalog->ticks(max_prediction)) + 1),
+      kept_(actor.block) {}
+
+ActorRecord* PredictedActor::record() const {
+    ActorRecord* actor = Access::record(actor_);
+    return actor != nullptr && actor->stage != ActorRecord::Stage::ended ? actor : nullptr;
+}
+
+/// What the server sends outside the group: unpredicted fields, and those too large for it.
+FieldMask PredictedActor::unpredicted() const {
+    const ClassLayout& layout = *record()->layout;
+    return (layout.all_fields() & ~layout.predicted) | (layout.packed & ~fields_);
+}
+
+void PredictedActor::before_tick(Tick tick) {
+    ActorRecord& actor = *record();
+    if (inputs_) apply_input(actor, inputs_->take(tick));
+    actor.layout->copy_fields(unpredicted(), kept_, actor.block);
+    const Duration lifespan = actor.layout->options().lifespan;
+    const bool expires =
+        born_ && lifespan > Duration{} &&
+        tick - *born_ >= std::max<std::int64_t>(1, actor.world->catalog->ticks(lifespan));
+    if (expires) suspend_actor(actor, EndReason::destroyed);
+}
+
+void PredictedActor::after_tick(Tick tick) {
+    ActorRecord& actor = *record();
+    actor.layout->copy_fields(unpredicted(), actor.block, kept_);
+    Frame& frame = history_[place_of(tick)];
+    frame.tick = tick;
+    frame.alive = actor.alive();
+    frame.state = actor.block;
+    if (frame.alive) alive_until_ = tick;
+}
+
+const Value* PredictedActor::state_at(Tick tick) const {
+    const Frame& frame = history_[place_of(tick)];
+    return frame.tick == tick && frame.alive ? &frame.state : nullptr;
+}
+
+std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick tick) const {
+    const Value* predicted = state_at(tick);
+    if (news == nullptr)
+        return predicted == nullptr
+                   ? std::nullopt
+                   : std::optional(Correction{actor_, tick, "", "there", "not there"});
+    if (predicted == nullptr) return Correction{actor_, tick, "", "not there", "there"};
+    for (FieldMask left = news->fields & fields_; left != 0; left &= left - 1) {
+        const FieldLayout& field = news->layout->fields[std::countr_zero(left)];
+        const void* ours = predicted->at(field.offset);
+        const void* theirs = news->state.at(field.offset);
+        if (same_value(field.format(), ours, theirs, field.tolerance)) continue;
+        return Correction{actor_, tick, field.name, to_text(field.format(), ours),
+                          to_text(field.format(), theirs)};
+    }
+    return std::nullopt;
+}
+
+bool PredictedActor::is_reshaped(const GroupMember& news) const {
+    return controlled_ != news.controlled || fields_ != news.fields || reset_ != news.reset;
+}
+
+void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press) {
+    ActorRecord& actor = *record();
+    const ClassLayout& layout = *actor.layout;
+    const FieldMask withdrawn = news.reset & ~std::exchange(reset_, news.reset);
+    fields_ = news.fields;
+    layout.copy_fields(withdrawn, actor.block, layout.defaults);
+    Frame& frame = history_[place_of(tick)];
+    if (frame.tick != tick) frame = {tick, true, actor.block};
+    layout.copy_fields(unpredicted() | withdrawn, frame.state, actor.block);
+    layout.copy_fields(news.fields, frame.state, news.state);
+    frame.alive = true;
+    actor.block = frame.state;
+    alive_until_ = tick;
+    revive_actor(actor);
+    set_controlled(news.controlled);
+    if (!inputs_ || layout.input->press_lanes == 0) return;
+    inputs_->forget_presses();
+    for (Tick earlier = last_press + 1; earlier <= tick; ++earlier) {
+        const TickInput* input = inputs_->at(earlier);
+        if (input != nullptr && has_press(*layout.input, *input)) inputs_->owe_press(earlier);
+    }
+}
+
+void PredictedActor::set_controlled(bool controlled) {
+    ActorRecord& actor = *record();
+    controlled_ = controlled;
+    const bool driven = controlled && actor.input;
+    actor.world->driven.set(actor.index, driven);
+    if (driven && !inputs_) inputs_.emplace(*actor.world->catalog, *actor.layout->input);
+    if (!driven && inputs_) apply_input(actor, std::nullopt);
+    if (!driven) inputs_.reset();
+}
+
+void PredictedActor::unspawn(Tick tick) {
+    suspend_actor(*record(), EndReason::rejected);
+    alive_until_ = tick;
+    history_[place_of(tick)].alive = false;
+}
+
+void PredictedActor::spawn(const Value& state) {
+    ActorRecord& actor = *record();
+    born_ = actor.world->tick;
+    if (begun_) actor.block = begun_;
+    if (begun_) actor.layout->copy_fields(actor.layout->all_fields(), actor.block, state);
+    revive_actor(actor);
+    kept_ = actor.block;
+    if (!begun_) begun_ = actor.block;
+}
+
+void PredictedActor::announce() {
+    const ActorRecord& actor = *record();
+    if (std::exchange(announced_, actor.alive()) == actor.alive()) return;
+    const ClassInfo& info = *actor.layout->info;
+    if (announced_ && info.on_begin) info.on_begin(actor_);
+    if (!announced_ && info.on_end) info.on_end(actor_, actor.end_reason);
+}
+
+}  // namespace ft::detail

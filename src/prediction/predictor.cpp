@@ -32,6 +32,7 @@ bool Predictor::reconcile(const GroupReceiver& group) {
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
     drop_departed();
     Findings findings{.reshaped = release_absent()};
+    findings.reshaped |= std::exchange(rewound_, false);
     if (!other_commands || !compare(tick, findings)) return false;
     if (*other_commands && !findings.correction)
         findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
@@ -113,6 +114,11 @@ void Predictor::advance(const Timeline& timeline) {
     const Tick until = timeline.predicted();
     const std::int64_t delay = timeline.input_tick() - until;
 
+    if (timeline.input_tick() < std::exchange(timeline_tick_, timeline.input_tick())) {
+        // The timeline has gone back. The next group puts the actors right.
+        rewound_ = true;
+        input_tick_ = world_.tick = std::max(until, world_.group_tick);
+    }
     world_.tick = std::max(world_.tick, until - history_ticks_);
     input_tick_ = std::max(input_tick_, world_.tick);
     while (input_tick_ < timeline.input_tick() || world_.tick < until) {

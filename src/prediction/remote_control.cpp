@@ -49,15 +49,18 @@ void RemoteControl::accept(const InputRun& run, Tick newest, Duration until_next
     const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
     Tick tick = newest - run.age - run.count;
     for (const TickInput& input : run_) {
-        if (++tick < oldest || tick > furthest || steered->track.at(tick) != nullptr) continue;
-        steered->track.set(tick, input);
+        if (++tick < oldest || tick > furthest) continue;
+        // A client whose timeline has gone back may say something new of a tick that is yet to run.
+        const bool known = steered->track.at(tick) != nullptr;
+        if (!known || tick > world_.tick) steered->track.set(tick, input);
+        if (known) continue;
         ++counts_.inputs_received;
         counts_.input_wait +=
             (tick - world_.tick - 1) * world_.catalog->tick_length + until_next_tick;
         // Presses come in order, so nobody can add one by reaching back.
-        if (!has_press(*run.input, input) || tick <= steered->newest_press) continue;
-        steered->newest_press = tick;
-        if (tick <= world_.tick) steered->track.owe_press(tick);
+        if (tick > world_.tick || !has_press(*run.input, input)) continue;
+        if (tick <= std::max(steered->newest_press, steered->track.last_press())) continue;
+        steered->track.owe_press(steered->newest_press = tick);
     }
 }
 

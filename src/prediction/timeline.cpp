@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 
 constexpr double smoothing = 0.03;
 constexpr Duration stall = 250ms;
+/// A clock that is this far ahead, as after a stall of the server, goes back rather than wait.
+constexpr Duration long_stall = 500ms;
 constexpr int stalled_after_outliers = 4;
 
 /// Mean deviations of margin. For jitter that is spread evenly, two cover all of it.
@@ -82,7 +84,7 @@ void Timeline::advance(Time now, Tick newest, std::int64_t send_interval,
     // However long the input delay, there must be a prediction for each tick before it arrives.
     const double held_back =
         std::max(input_ - input_delay_, std::min(input_, arriving_ + doubt_ + 1));
-    predicted_ = first ? held_back : std::max(predicted_, held_back);
+    predicted_ = first ? held_back : std::min(std::max(predicted_, held_back), input_);
 }
 
 void Timeline::learn_loss(const ConnectionStats& link) {
@@ -118,7 +120,7 @@ void Timeline::hear(Tick newest) {
 /// Returns whether it jumped.
 bool Timeline::follow(double& clock, double target, double elapsed, double most_behind) const {
     const double behind = target - (clock + elapsed);
-    if (behind > most_behind) {
+    if (behind > most_behind || behind < -ticks(long_stall)) {
         clock = target;
         return true;
     }

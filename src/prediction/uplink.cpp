@@ -31,7 +31,7 @@ void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
     // The keys of commands that failed on the client are skipped.
     out.write_number(command.key.root_number() - first_key_number - sent.ordinal);
     out.write_number(sent.base_distance);
-    out.write_number(static_cast<std::uint64_t>(newest - command.stamp), count_order);
+    out.write_signed(newest - command.stamp, count_order);
     out.write_number(command.view.steps, view_order);
     write_id(command.actor, out);
     out.write_number(command.layout->index);
@@ -49,7 +49,7 @@ SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tic
     command.key = PredictionKey::root(PredictionKey::Origin::command,
                                       first_key_number + sent.ordinal + in.read_below(any_number));
     sent.base_distance = in.read_below(max_open_commands);
-    command.stamp = newest - in.read_below(any_number, count_order);
+    command.stamp = newest - static_cast<std::int32_t>(in.read_signed(count_order));
     command.view.steps = in.read_below(ViewLag::limit, view_order);
     command.actor = read_id(in);
     command.layout = read_message_type(catalog.commands, in);

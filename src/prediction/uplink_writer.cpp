@@ -12,7 +12,11 @@ constexpr std::size_t command_bits = uplink_bits * 2 / 3;
 
 Bytes UplinkWriter::write(const Timeline& timeline) {
     const Tick newest = predictor_.input_tick();
-    if (newest - written_until_ < timeline.uplink_interval()) return {};
+    if (newest >= written_until_ && newest - written_until_ < timeline.uplink_interval()) return {};
+    if (newest < written_until_) {
+        received_until_ = std::min(received_until_, newest - 1);
+        for (std::size_t i = 0; i < in_flight_.size(); ++i) in_flight_[i] = never;
+    }
     written_until_ = newest;
     complete_ = true;
     bool has_news = predictor_.commands().has_unsent();

@@ -35,6 +35,7 @@ FieldMask undo_simulation(const Replica& replica, ActorRecord& actor) {
 
 bool Presenter::show(Tick drawn) {
     drawn_ = drawn;
+    simulated_until_ = std::min(simulated_until_, drawn);
     Ring<Sample>& samples = receiver_.samples_;
     while (!samples.empty() && samples.front().tick <= drawn) show_tick(samples.front().tick);
     run_simulated_ticks(drawn);

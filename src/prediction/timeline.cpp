@@ -25,7 +25,7 @@ constexpr double missed_inputs = 1.5e-4;
 constexpr double most_spare_sends = 6;
 /// Loss is judged over many packets, starting from a guess that errs on the safe side.
 constexpr double remembered_packets = 2000;
-constexpr double guessed_packets = 100;
+constexpr double guessed_packets = 1000;
 constexpr double guessed_loss = 0.05;
 
 /// One to have the next sample, and one to survive its loss.

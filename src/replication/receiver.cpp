@@ -19,8 +19,9 @@ bool Receiver::read(const Packet& packet, double drawn_tick) {
     const std::uint64_t distance = in.read_number(tick_distance_order);
     const Tick tick = ledger_.newest() + 1 + static_cast<std::int64_t>(distance & max_tick.number);
     if (tick < tick_ || tick > max_tick || samples_.size() > max_waiting_samples) return false;
+    // After a gap in the packets, nothing says that an actor was still during it.
+    if (tick != tick_) drawn_tick_ = std::min(drawn_tick, static_cast<double>(tick_.number));
     tick_ = tick;
-    drawn_tick_ = drawn_tick;
 
     PacketNote& note = unsettled_.push();
     note.reset(tick);

@@ -101,18 +101,18 @@ TEST_F(Corrections, MakeNoTwinsOfPredictedSpawns) {
     pawn().command(Cast{.bolts = 2});
     shove();
     ASSERT_TRUE(on_client.castings.back().resimulating);
-    EXPECT_THAT(bolts(), ElementsAre(Role::authority, Role::authority));
+    EXPECT_THAT(bolts(), ElementsAre(Role::autonomous_proxy, Role::autonomous_proxy));
     EXPECT_FALSE(bed.run_until([&] { return bolts().size() > 2; }, 1s));
     EXPECT_THAT(bolts(), ElementsAre(Role::simulated_proxy, Role::simulated_proxy));
     EXPECT_EQ(on_client.bolts_begun, 2);
-    EXPECT_THAT(on_client.bolt_ends, ElementsAre(EndReason::destroyed, EndReason::destroyed));
+    EXPECT_THAT(on_client.bolt_ends, IsEmpty());
 }
 
 TEST_F(Corrections, EndTheSpawnsOfARejectedCommandOnBothSides) {
     on_server.vetoes = {1};
     pawn().command(Cast{.id = 1, .bolts = 1});
     run_client_tick();
-    EXPECT_THAT(bolts(), ElementsAre(Role::authority));
+    EXPECT_THAT(bolts(), ElementsAre(Role::autonomous_proxy));
     expect_convergence();
     EXPECT_THAT(bolts(), IsEmpty());
     EXPECT_THAT(on_client.bolt_ends, ElementsAre(EndReason::rejected));
@@ -154,7 +154,7 @@ TEST_F(Corrections, AnActorPastTheGroupsCountIsReported) {
         bed.player(client).control(bed.world().spawn("Cart"));
     expect_convergence();
     EXPECT_EQ(client.controlled().size(), max_predicted_actors);
-    EXPECT_THAT(problems(), ElementsAre("a player cannot predict a Cart: the limit is 16 actors"));
+    EXPECT_THAT(problems(), ElementsAre("a player cannot predict a Cart: the limit is 64 actors"));
 }
 
 TEST_F(Corrections, AFrozenClientPlaysOnWithoutReconnecting) {

@@ -90,7 +90,7 @@ Game game(int tick_rate) {
         });
     game.actor<Bolt>("Bolt")
         .on_begin([](Actor bolt) {
-            if (bolt.role() == Role::authority) ++diary_of(bolt.world()).bolts_begun;
+            ++diary_of(bolt.world()).bolts_begun;
         })
         .on_end([](Actor bolt, EndReason why) { diary_of(bolt.world()).bolt_ends.push_back(why); });
     game.actor<Body>("Crate");

@@ -80,7 +80,7 @@ struct Diary {
     std::vector<Casting> castings;
     std::map<Tick, glm::vec2> moves;  // A hero's input, as the tick last ran.
     std::vector<Tick> resimulated;
-    int bolts_begun = 0;  // With authority.
+    int bolts_begun = 0;
     std::vector<EndReason> bolt_ends;
 
     /// The ids of the casts, in order, without resimulations.

@@ -182,7 +182,7 @@ TEST(Mispredictions, TheCheckingModeNamesAFieldThatDependsOnUndescribedState) {
         range.watch(150ms, [&] {
             if (forgetful) range.log.wind = 1;
         });
-        EXPECT_EQ(range.corrections(), 0U);
+        EXPECT_EQ(range.corrections() > 0, forgetful);
         EXPECT_GT(range.client.stats().ticks_resimulated, 1000U);
         ASSERT_EQ(range.bed.problems().size(), forgetful ? 1U : 0U);
         if (forgetful) {

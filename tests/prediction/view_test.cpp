@@ -84,12 +84,14 @@ TEST(View, EasesAnActorThatWasStillIntoItsFirstStep) {
     }
 }
 
-TEST(View, ShowsThePlayersOwnActorAsPredicted) {
+TEST(View, ShowsThePlayersOwnActorWithinItsLastPredictedTick) {
     Scene scene;
     scene.input.move = {1, 0};
     scene.warm_up();
     const float drawn = scene.client.view().find(scene.hero.id()).get<Body>().position.x;
-    EXPECT_EQ(drawn, scene.pawn().get<Body>().position.x);
+    const float predicted = scene.pawn().get<Body>().position.x;
+    EXPECT_LE(drawn, predicted);
+    EXPECT_GE(drawn, predicted - 0.1001F);  // Where it was one tick earlier.
     EXPECT_GT(drawn, scene.hero.get<Body>().position.x);
 }
 

@@ -162,6 +162,7 @@ struct WorldState {
     std::uint32_t players_so_far = 0;
 
     LevelVisit level;
+    bool changing_level = false;
     std::multimap<Tick, std::function<void(Step&)>> timers;
     std::set<std::pair<Tick, std::uint32_t>> expiries;
 

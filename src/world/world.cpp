@@ -80,9 +80,12 @@ Result<> World::change_level(std::string_view name, std::span<const Actor> carri
     const auto level = std::ranges::find(levels, name, &LevelInfo::name);
     if (level == levels.end())
         return failure(ErrorCode::bad_argument, fmt::format("there is no level {}", name));
+    if (std::exchange(state_->changing_level, true))
+        return failure(ErrorCode::not_allowed, "the level is changing already");
     enter_level(*state_,
                 {state_->level.serial + 1, static_cast<std::uint32_t>(level - levels.begin())},
                 carried);
+    state_->changing_level = false;
     return {};
 }
 

@@ -153,6 +153,21 @@ TEST_F(Levels, OnlyTheServerChangesTheLevelAndOnlyToOneThatExists) {
     EXPECT_EQ(bed.world().level(), "Yard");
 }
 
+TEST(LevelChange, CannotBeginWhileAnotherIsUnderWay) {
+    Game game = described();
+    Lines answers;
+    game.actor<>("Boss").on_end([&](Actor boss, EndReason) {
+        answers.push_back(complaint(boss.world().change_level("Cellar")));
+    });
+    TestBed bed(game);
+    bed.world().spawn("Boss");
+    ASSERT_TRUE(bed.world().change_level("Yard"));
+    EXPECT_EQ(bed.world().level(), "Yard");
+    bed.world().spawn("Boss").destroy();
+    EXPECT_EQ(bed.world().level(), "Cellar");
+    EXPECT_EQ(answers, (Lines{"the level is changing already", ""}));
+}
+
 TEST(PlacedActors, ANoDeleteSubObjectOutlivesItsParent) {
     Game game = described();
     game.level("Street").place("sign", "Sign", Placement::no_delete);

@@ -104,6 +104,7 @@ Predictor::Member* Predictor::admit(const GroupMember& news, Tick tick) {
     if (actor == nullptr || actor->layout != news.layout || actor->role == Role::authority)
         return nullptr;
     actor->role = Role::autonomous_proxy;
+    if (actor->replica == 0) news.layout->copy_fields(news.initial, actor->block, news.state);
     Member& member = members_.emplace_back(Member{
         .actor = handle(*actor), .fields = news.fields, .inputs = InputTrack(*world_.catalog)});
     member.history.resize(static_cast<std::size_t>(history_ticks_) + 1);

@@ -1,5 +1,7 @@
 #include "replication/group.hpp"
 
+#include <algorithm>
+
 #include "core/scalar.hpp"
 
 namespace ft::detail {
@@ -15,22 +17,36 @@ void align(BitWriter& out) { out.write(0, (word_bits - out.bit_count() % word_bi
 
 void align(BitReader& in) { in.read(in.bits_left() % word_bits); }
 
+void write_fields(const ClassLayout& layout, FieldMask fields, const Value& state, BitWriter& out) {
+    each_bit(fields, [&](std::uint32_t index) {
+        const FieldLayout& field = layout.fields[index];
+        write_value(field.format(), state.at(field.offset), out, Precision::exact);
+        align(out);
+    });
+}
+
+void read_fields(const ClassLayout& layout, FieldMask fields, Value& state, BitReader& in) {
+    each_bit(fields, [&](std::uint32_t index) {
+        const FieldLayout& field = layout.fields[index];
+        read_value(field.format(), state.at(field.offset), in, Precision::exact);
+        align(in);
+    });
+}
+
 bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     member.id = read_id(in);
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
     member.fields = in.read_number();
     member.reset = in.read_number();
+    member.initial = in.read_number();
     if (!in.ok() || source_of(member.id) == IdSource::client) return false;
     const ClassLayout& layout = catalog.classes[class_index];
-    if (((member.fields | member.reset) & ~layout.predicted) != 0) return false;
+    if (((member.fields | member.reset | member.initial) & ~layout.predicted) != 0) return false;
     if (std::exchange(member.layout, &layout) != &layout) member.state = layout.defaults;
     align(in);
-    each_bit(member.fields, [&](std::uint32_t index) {
-        const FieldLayout& field = layout.fields[index];
-        read_value(field.format(), member.state.at(field.offset), in, Precision::exact);
-        align(in);
-    });
+    read_fields(layout, member.initial, member.state, in);
+    read_fields(layout, member.fields, member.state, in);
     return in.ok();
 }
 
@@ -40,22 +56,36 @@ void GroupSender::begin(std::span<const Word> acknowledgements) {
     snapshot_.clear();
     for (const Word word : acknowledgements) snapshot_.write(word, word_bits);
     has_members_ = false;
+    last_first_sends_.swap(first_sends_);
+    first_sends_.clear();
 }
 
-bool GroupSender::add(const ActorRecord& actor, FieldMask allowed, FieldMask large) {
-    const FieldMask fields = actor.layout->predicted & allowed & ~large;
+GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMask allowed) {
+    const auto known = std::ranges::find(last_first_sends_, actor.id, &FirstSend::id);
+    if (known != last_first_sends_.end()) return std::move(*known);
+    const ConditionSet& conditions = actor.layout->field_conditions;
+    const Facts facts =
+        conditions.actor_facts(actor) | conditions.viewer_facts(actor, *actor.predictor);
+    const FieldMask fields =
+        conditions.evaluate(facts | initial_fact) & actor.layout->predicted & ~allowed;
+    return {actor.id, fields, fields != 0 ? actor.block : Value()};
+}
+
+bool GroupSender::add(ActorRecord& actor, FieldMask allowed, FieldMask large) {
+    const ClassLayout& layout = *actor.layout;
+    FirstSend& first = first_sends_.emplace_back(take_first_send(actor, allowed));
+    first.fields &= ~allowed;
+    const FieldMask fields = layout.predicted & allowed & ~large;
     const std::size_t mark = snapshot_.bit_count();
     write_id(actor.id, snapshot_);
-    snapshot_.write_number(actor.layout->index);
+    snapshot_.write_number(layout.index);
     snapshot_.write_flag(actor.controller != nullptr);
     snapshot_.write_number(fields);
-    snapshot_.write_number(actor.layout->predicted & actor.layout->resetting & ~allowed);
+    snapshot_.write_number(layout.predicted & layout.resetting & ~allowed & ~first.fields);
+    snapshot_.write_number(first.fields & ~large);
     align(snapshot_);
-    each_bit(fields, [&](std::uint32_t index) {
-        const FieldLayout& field = actor.layout->fields[index];
-        write_value(field.format(), actor.block.at(field.offset), snapshot_, Precision::exact);
-        align(snapshot_);
-    });
+    write_fields(layout, first.fields & ~large, first.state, snapshot_);
+    write_fields(layout, fields, actor.block, snapshot_);
     const bool fits = snapshot_.bytes().size() <= max_group_bytes;
     if (!fits) snapshot_.rewind(mark);
     has_members_ |= fits;

@@ -22,7 +22,7 @@ public:
     void begin(std::span<const Word> acknowledgements);
 
     /// False, and nothing added, if the group would pass its limit.
-    bool add(const ActorRecord& actor, FieldMask allowed, FieldMask large);
+    bool add(ActorRecord& actor, FieldMask allowed, FieldMask large);
 
     /// The bytes to send for `now`. False if the client has no use for any.
     bool finish(Tick now);
@@ -35,6 +35,18 @@ public:
     [[nodiscard]] std::size_t memory() const;
 
 private:
+    /// A member's fields that only a first send may carry, as they were when it joined. The group
+    /// can overtake the spawn, so it keeps them too, which costs nothing once they have arrived.
+    struct FirstSend {
+        ActorId id;
+        FieldMask fields = 0;
+        Value state;
+    };
+
+    FirstSend take_first_send(ActorRecord& actor, FieldMask allowed);
+
+    std::vector<FirstSend> first_sends_;
+    std::vector<FirstSend> last_first_sends_;  // Those of the tick before.
     BitWriter snapshot_;
     BitWriter message_;
     std::vector<Word> words_;
@@ -49,8 +61,9 @@ struct GroupMember {
     const ClassLayout* layout = nullptr;
     bool controlled = false;
     FieldMask fields = 0;
-    FieldMask reset = 0;  ///< Predicted fields that are hidden, and so must be at their defaults.
-    Value state;          ///< Only `fields` mean anything.
+    FieldMask reset = 0;    ///< Predicted fields that are hidden, and so must be at their defaults.
+    FieldMask initial = 0;  ///< Predicted fields for a client that has not shown the spawn yet.
+    Value state;            ///< Only `fields` and `initial` mean anything.
 };
 
 class GroupReceiver {

@@ -30,6 +30,7 @@ private:
     struct Call {
         MessageKind kind = MessageKind::call;
         Subject subject;
+        std::uint64_t follows = 0;  // How many reliable ones must run before an unreliable call.
         bool reset = false;
         PackedUpdate update;  // A call's arguments are its bytes.
 

@@ -25,6 +25,7 @@ bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
     Call call{kind, Subject::read(in)};
     if (kind == MessageKind::call) {
         read_buffer(call.update.bytes, in);
+        if (channel == Channel::unreliable) call.follows = in.read_number();
     } else if (call.reset = !in.read_flag(); !call.reset) {
         read_packed_update(call.update, in);
     }
@@ -54,7 +55,7 @@ void Presenter::run_calls() {
         ++reliable_calls_run_;
     }
     std::erase_if(unreliable_, [&](const Call& call) {
-        if (!is_ready(call.subject, replica))
+        if (call.follows > reliable_calls_run_ || !is_ready(call.subject, replica))
             return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
         run(call, replica);
         return true;

@@ -1,12 +1,14 @@
 #include "replication/viewer.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace ft::detail {
 namespace {
 
 /// Large fields wait while this much is on its way, so that one that changes often skips versions.
 constexpr std::size_t large_field_backlog = std::size_t{32} * 1024;
+constexpr std::size_t any_backlog = std::numeric_limits<std::size_t>::max();
 
 }  // namespace
 
@@ -90,6 +92,9 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     const FieldMask needed =
         slot.sent ? revealed | withdrawn : revealed & mirror.changed_since(never);
     queue_large_fields(index, needed & mirror.large, slot.sent ? 0 : first & ~later);
+    // A list that is shown again goes whole, or its changes would tell of what was hidden.
+    each_bit(needed & mirror.large,
+             [&](std::uint32_t field) { large_[index].sent_at.erase(field); });
     update_hot(index);
     return (gained | revealed) != 0;
 }
@@ -163,7 +168,7 @@ void Viewer::detach(Slot& slot) {
 void Viewer::close(SlotIndex index, Ending ending) {
     Slot& slot = slots_[index];
     if (auto large = large_.extract(index); large && ending == Ending::torn_off) {
-        send_large_fields(index, large.mapped());
+        send_large_fields(index, large.mapped(), any_backlog);
     }
     const auto calls = calls_.extract(index);
     const bool call_waits = calls && (calls.mapped().last > slot.acked || slot.forced != 0);
@@ -215,12 +220,20 @@ void Viewer::send_about(SlotIndex index, Channel channel, const BitWriter& messa
 }
 
 void Viewer::send_call(SlotIndex index, const OutgoingCall& call) {
+    const bool reliable = call.rpc->info->rpc.reliable;
+    // Large fields are state too, so they go first. An unreliable call is not worth a longer queue.
+    std::uint64_t follows = 0;
+    if (const auto large = large_.find(index); large != large_.end()) {
+        send_large_fields(index, large->second, reliable ? any_backlog : large_field_backlog);
+        if (large->second.pending != 0) return;
+        follows = calls_[index].reliable_before;
+    }
     BitWriter message;
     write_kind(MessageKind::call, message);
     Subject{now(), index, call.actor.id(), call.rpc->index}.write(message);
     write_buffer(call.arguments, message);
-    send_about(index, call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable,
-               message);
+    if (!reliable) message.write_number(follows);
+    send_about(index, reliable ? Channel::reliable : Channel::unreliable, message);
 }
 
 void Viewer::send_large_fields() {
@@ -228,32 +241,40 @@ void Viewer::send_large_fields() {
     // Each tick starts somewhere else, so that a field that always changes cannot shut out the
     // rest.
     auto next = std::next(large_.begin(), now().number % std::ssize(large_));
-    for (std::size_t left = large_.size(); left > 0 && outlet_.backlog() < large_field_backlog;
-         --left) {
-        send_large_fields(next->first, next->second);
+    for (std::size_t left = large_.size(); left > 0; --left) {
+        send_large_fields(next->first, next->second, large_field_backlog);
         if (++next == large_.end()) next = large_.begin();
     }
 }
 
-void Viewer::send_large_fields(SlotIndex index, LargeFields& large) {
+void Viewer::send_large_fields(SlotIndex index, LargeFields& large, std::size_t most_backlog) {
+    while (large.pending != 0 && outlet_.backlog() < most_backlog) {
+        const FieldMask ahead = large.pending & ~large.passed;
+        const auto which =
+            static_cast<std::uint32_t>(std::countr_zero(ahead != 0 ? ahead : large.pending));
+        send_large_field(index, large, which);
+        large.pending &= ~field_bit(which);
+        large.initial &= ~field_bit(which);
+        large.passed = 2 * field_bit(which) - 1;
+    }
+}
+
+void Viewer::send_large_field(SlotIndex index, LargeFields& large, std::uint32_t which) {
     const Slot& slot = slots_[index];
     const Mirror& mirror = mirrors_[slot.actor];
-    each_bit(std::exchange(large.pending, 0), [&](std::uint32_t which) {
-        const FieldLayout& field = mirror.layout->fields[which];
-        const auto earlier = large.sent_at.extract(which);
-        const bool allowed = ((slot.allowed | large.initial) & field_bit(which)) != 0;
-        if (!allowed && (mirror.layout->resetting & field_bit(which)) == 0) return;
-        BitWriter message;
-        write_kind(MessageKind::field, message);
-        Subject{now(), index, mirror.actor->id, which}.write(message);
-        if (message.write_flag(allowed)) {
-            mirror.packed[field.packed_index].write(field.format(),
-                                                    earlier ? earlier.mapped() : never, message);
-            large.sent_at[which] = now();
-        }
-        send_about(index, Channel::reliable, message);
-    });
-    large.initial = 0;
+    const FieldLayout& field = mirror.layout->fields[which];
+    const auto earlier = large.sent_at.extract(which);
+    const bool allowed = ((slot.allowed | large.initial) & field_bit(which)) != 0;
+    if (!allowed && (mirror.layout->resetting & field_bit(which)) == 0) return;
+    BitWriter message;
+    write_kind(MessageKind::field, message);
+    Subject{now(), index, mirror.actor->id, which}.write(message);
+    if (message.write_flag(allowed)) {
+        mirror.packed[field.packed_index].write(field.format(), earlier ? earlier.mapped() : never,
+                                                message);
+        large.sent_at[which] = now();
+    }
+    send_about(index, Channel::reliable, message);
 }
 
 void Viewer::settle(Fate fate) {

@@ -111,6 +111,7 @@ private:
     struct LargeFields {
         FieldMask pending = 0;
         FieldMask initial = 0;  ///< Pending, and allowed only because it is the first send.
+        FieldMask passed = 0;   ///< Those that have had their turn in this round.
         std::map<std::uint32_t, Tick> sent_at;
     };
 
@@ -125,7 +126,8 @@ private:
     void update_hot(SlotIndex index);
     void queue_large_fields(SlotIndex index, FieldMask fields, FieldMask initial);
     void send_about(SlotIndex index, Channel channel, const BitWriter& message);
-    void send_large_fields(SlotIndex index, LargeFields& large);
+    void send_large_fields(SlotIndex index, LargeFields& large, std::size_t most_backlog);
+    void send_large_field(SlotIndex index, LargeFields& large, std::uint32_t which);
     void delivered(const SentNote& note);
     void delivered(const PacketNote::Item& item, Tick tick);
     void lost(const SentNote& note);

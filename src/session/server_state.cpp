@@ -14,6 +14,15 @@ MotionCoding coding_for(MotionStream stream) {
     return stream == MotionStream::on ? MotionCoding::vector_stream : MotionCoding::portable_stream;
 }
 
+/// No game code runs before the first update, so that contexts and handlers can be set first.
+void begin_play(WorldState& world, const LobbyHandlers& handlers) {
+    if (ActorRecord* game_state = living(world.game_state)) begin_actor(*game_state);
+    PlayerRecord* host = find_player(world, world.local_player);
+    if (host == nullptr) return;
+    spawn_state(*host);
+    if (handlers.join) handlers.join(handle(*host));
+}
+
 }  // namespace
 
 ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options)
@@ -30,21 +39,12 @@ ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOpt
         world.game_state = handle(allocate_actor(world, *layout, Role::authority));
 }
 
-/// No game code runs before the first update, so that contexts and handlers can be set first.
-void ServerState::begin() {
-    if (ActorRecord* game_state = living(world.game_state)) begin_actor(*game_state);
-    PlayerRecord* host = find_player(world, world.local_player);
-    if (host == nullptr) return;
-    spawn_state(*host);
-    if (handlers.join) handlers.join(handle(*host));
-}
-
 void ServerState::update(Time now) {
     if (stopping_ || updating_) return;
     updating_ = true;
     if (!epoch_) {
         epoch_ = now;
-        begin();
+        begin_play(world, handlers);
     }
     if (lobby) lobby->receive(now);
     run_due_ticks(now);

@@ -28,7 +28,6 @@ public:
 
 private:
     [[nodiscard]] Time time_of(std::int64_t ticks) const;
-    void begin();
     void run_due_ticks(Time now);
     void run_tick();
     void finish_stopping();

@@ -100,6 +100,7 @@ PredictedActor* Predictor::admit(const GroupMember& news) {
         return nullptr;
     actor->role = Role::autonomous_proxy;
     actor->spawn_key = news.spawn_key;
+    if (actor->replica == 0) news.layout->copy_fields(news.initial, actor->block, news.state);
     return &members_.emplace_back(*actor);
 }
 

@@ -30,7 +30,6 @@ public:
 
 private:
     [[nodiscard]] Time time_of(std::int64_t ticks) const;
-    void begin();
     void run_due_ticks(Time now);
     void run_tick();
     [[nodiscard]] bool sends_on(Tick tick) const;

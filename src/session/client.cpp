@@ -99,6 +99,7 @@ private:
         const MessageKind kind = read_kind(in);
         if (kind == MessageKind::call || kind == MessageKind::field)
             return presenter.add_message(kind, message.channel, in);
+        if (world.local_player != PlayerId::none) return false;
         if (kind == MessageKind::mismatch) {
             dialer->disconnect(
                 {DisconnectReason::different_game, Fingerprint(*world.catalog).difference(in)},
@@ -106,8 +107,7 @@ private:
             return true;
         }
         const Welcome welcome = Welcome::read(in);
-        if (kind != MessageKind::welcome || !in.ok() || world.local_player != PlayerId::none)
-            return false;
+        if (kind != MessageKind::welcome || !in.ok()) return false;
         world.local_player = welcome.player;
         secret = welcome.secret;
         world.send_interval = welcome.send_interval;

@@ -14,6 +14,7 @@ struct Workload {
     int ticks = 300;
     int timed_runs = 3;
     ft::MotionStream stream = ft::MotionStream::on;
+    bool features = false;  ///< Whether the game also describes much that the crowd does not use.
 };
 
 struct Figures {

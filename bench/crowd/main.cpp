@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
     std::string name = "A";
     std::string stream = "on";
     int runs = 3;
+    bool features = false;
     BenchmarkApp app("crowd",
                      "Measures a server's time and bytes for 100 clients that watch a crowd.");
     app.add_option("--variant", name, "The workload")
@@ -61,10 +62,12 @@ int main(int argc, char** argv) {
     app.add_option("--runs", runs, "How many timed runs to take the median of")
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
+    app.add_flag("--features", features, "Also describe features that the crowd does not use");
     CLI11_PARSE(app, argc, argv);
 
     Variant variant = variants.at(name);
     variant.workload.timed_runs = runs;
+    variant.workload.features = features;
     variant.workload.stream = streams.at(stream);
     const ft::Result<Figures> figures = measure(variant.workload);
     if (!figures) {

@@ -1,6 +1,8 @@
 #include "stage.hpp"
 
 #include <ctime>
+#include <map>
+#include <string>
 
 namespace {
 
@@ -14,6 +16,31 @@ ft::Environment seeded_environment() {
     return {entropy, [] { return std::uint64_t{0}; }};
 }
 
+struct Chest {
+    std::string label;
+    std::map<int, int> items;
+};
+
+struct Chat {
+    std::string text;
+};
+
+/// What a real game has beside its crowd. None of it is spawned or called.
+void describe_features(ft::Game& game) {
+    const ft::Condition ally = ft::when::viewer(
+        [](ft::Actor chest, ft::Player viewer) { return chest.owner() == viewer.id(); });
+    game.component<Chest>("Chest")
+        .field("label", &Chest::label, ft::MaxBytes{64}, ally || ft::when::switched("Open"))
+        .field("items", &Chest::items, ft::Keyed{100}, ft::when::owner)
+        .on_change(&Chest::label, [](ft::Actor /*chest*/, const std::string& /*old*/) {});
+    game.rpc<Chat>("Chat", {.to = ft::To::all, .when = ft::when::in_group})
+        .field("text", &Chat::text, ft::MaxBytes{200});
+    game.actor<Body, Chest>(
+            "Chest", {.visible = ally, .relevant_within = 20, .priority = 2, .update_rate = 5})
+        .optional<Status>();
+    game.level("Vault").place("treasure", "Chest", ft::Placement::destructible);
+}
+
 }  // namespace
 
 ft::Game crowd_game(const Workload& workload) {
@@ -24,6 +51,7 @@ ft::Game crowd_game(const Workload& workload) {
         .field("yaw", &Body::yaw, ft::Angle{.bits = 8});
     game.component<Status>("Status").field("health", &Status::health).field("team", &Status::team);
     game.actor<Body, Status>("Person", {.relevant_within = workload.radius, .grace = {}});
+    if (workload.features) describe_features(game);
     return game;
 }
 

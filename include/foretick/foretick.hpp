@@ -3,6 +3,8 @@
 // All that a game needs.
 
 #include "foretick/core/random.hpp"
+#include "foretick/movement/mover.hpp"
+#include "foretick/movement/solid_world.hpp"
 #include "foretick/platform/environment.hpp"
 #include "foretick/platform/run.hpp"
 #include "foretick/platform/udp.hpp"

@@ -15,7 +15,7 @@ struct Pose {
         return position + rotation * local;
     }
     [[nodiscard]] glm::dvec3 to_local(glm::dvec3 world) const {
-        return (world - position) * rotation;
+        return conjugate(rotation) * (world - position);
     }
 
     /// Where something is whose pose relative to this one is `local`.

@@ -21,7 +21,9 @@ double heading_of(const glm::dquat& rotation, Axis up) {
 double wrapped(double angle) { return std::remainder(angle, 2 * std::numbers::pi); }
 
 void change_frame(Mover& mover, const Pose& from, const Pose& to, const GameOptions& game) {
-    const auto turn = [&](Vector vector) { return (from.rotation * vector) * to.rotation; };
+    const auto turn = [&](Vector vector) {
+        return conjugate(to.rotation) * (from.rotation * vector);
+    };
     mover.position = to.to_local(from.to_world(mover.position));
     mover.velocity = turn(mover.velocity);
     // On a tilted base the same velocity would be a jump.
@@ -92,7 +94,7 @@ void teleport(Actor actor, glm::dvec3 position) {
 }
 
 glm::dvec3 to_base(Actor actor, glm::dvec3 direction) {
-    return direction * known_frame(actor).rotation;
+    return conjugate(known_frame(actor).rotation) * direction;
 }
 
 double to_base(Actor actor, double facing) {

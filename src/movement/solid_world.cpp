@@ -37,7 +37,7 @@ Result<> check_solids(const std::vector<Solid>& solids, Axis up) {
 }
 
 Cylinder cylinder_of(const Collision::Body& body, const Pose& frame) {
-    const Vector axis = body.up * frame.rotation;
+    const Vector axis = conjugate(frame.rotation) * body.up;
     return {frame.to_local(body.feet) + axis * (body.height / 2), axis, body.radius,
             body.height / 2};
 }
@@ -93,7 +93,7 @@ std::optional<Collision::Contact> SolidWorld::sweep(const Body& body, glm::dvec3
     std::optional<Contact> first;
     state_->each_tree(body.actor, [&](const HullTree& hulls, const Pose& pose, Actor actor) {
         const Cylinder cylinder = cylinder_of(body, pose);
-        const Vector local_motion = motion * pose.rotation;
+        const Vector local_motion = conjugate(pose.rotation) * motion;
         hulls.each_near(cylinder.bounds(local_motion), [&](const Hull& hull) {
             const std::optional<Contact> contact = hull.sweep(cylinder, local_motion);
             if (contact && (!first || contact->share < first->share))

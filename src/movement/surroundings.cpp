@@ -82,7 +82,7 @@ std::optional<Collision::Contact> Surroundings::sweep(Vector feet, Vector motion
     std::optional<Collision::Contact> contact =
         collision_->sweep(body_at(feet, 0), frame_.rotation * motion);
     if (!contact) return std::nullopt;
-    const Vector normal = contact->normal * frame_.rotation;
+    const Vector normal = conjugate(frame_.rotation) * contact->normal;
     const double approach = -dot(motion, normal);
     contact->share = approach > 0 ? std::clamp(contact->share - skin_ / approach, 0.0, 1.0) : 0;
     contact->normal = direction_of(in_space(normal));
@@ -91,7 +91,7 @@ std::optional<Collision::Contact> Surroundings::sweep(Vector feet, Vector motion
 
 std::optional<Collision::Overlap> Surroundings::overlap(Vector feet, double margin) const {
     std::optional<Collision::Overlap> overlap = collision_->overlap(body_at(feet, margin));
-    if (overlap) overlap->normal = overlap->normal * frame_.rotation;
+    if (overlap) overlap->normal = conjugate(frame_.rotation) * overlap->normal;
     return overlap;
 }
 

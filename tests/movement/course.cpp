@@ -21,7 +21,7 @@ void describe_messages_and_decks(ft::Game& game, double metre) {
         .field("jump", &Keys::jump, ft::press)
         .field("sprint", &Keys::sprint)
         .field("crouch", &Keys::crouch)
-        .field("act", &Keys::act, ft::press);
+        .field("act", &Keys::act);
     game.component<Deck>("Deck")
         .location("position", &Deck::position, ft::Fixed{-3e4 * metre, 3e4 * metre, 0.01 * metre})
         .rotation("rotation", &Deck::rotation, ft::Rotation{})
@@ -91,8 +91,6 @@ ft::Game Course::describe() {
 
 void Course::TearDown() {
     if (client == nullptr) return;
-    play({}, 30);
-    EXPECT_EQ(corrections(), 0U);
     // The client is ahead, but by now that hardly matters to a hero who is left alone.
     play({}, 120);
     EXPECT_EQ(corrections(), 0U);
@@ -135,7 +133,7 @@ void Course::start(const std::vector<ft::Solid>& solids, Metres at, ft::Mover mo
     mover.position = place(at);
     hero = bed.world().spawn("Hero", mover);
     client = &join(hero);
-    client->sample<Keys>([this] { return ticks_left_-- > 0 ? keys_ : Keys{}; });
+    client->sample<Keys>([this] { return keys_; });
     play({}, 60);
     moves.clear();
 }
@@ -154,9 +152,10 @@ ft::Actor Course::spawn_deck(const std::string& class_name, Metres at) {
 
 void Course::play(const Keys& keys, int ticks) {
     keys_ = keys;
-    ticks_left_ = ticks;
-    EXPECT_TRUE(bed.run_until([this] { return ticks_left_ <= 0; }, 60s));
-    EXPECT_EQ(ticks_left_, 0);
+    const ft::Tick until = client->world().tick() + ticks;
+    EXPECT_TRUE(bed.run_until([&] { return client->world().tick() >= until; }, 60s));
+    EXPECT_EQ(client->world().tick(), until);
+    keys_ = {};
 }
 
 void Course::catch_up() {

@@ -97,7 +97,6 @@ private:
 
     std::vector<ft::Solid> solids_;
     Keys keys_;
-    int ticks_left_ = 0;
     std::uint64_t excused_ = 0;
 };
 

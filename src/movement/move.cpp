@@ -59,8 +59,8 @@ private:
 
     void run_under_gravity() {
         const bool was_falling = mover_.mode == MoveMode::falling;
-        steer();
         if (!was_falling) take_off();
+        steer();
         const std::optional<Floor> floor =
             mover_.mode == MoveMode::falling ? fly() : walk_for(seconds_);
         mover_.mode = floor ? MoveMode::walking : MoveMode::falling;

@@ -8,6 +8,7 @@
 #include "foretick/platform/environment.hpp"
 #include "foretick/platform/run.hpp"
 #include "foretick/platform/udp.hpp"
+#include "foretick/prediction/rewind.hpp"
 #include "foretick/session/client.hpp"
 #include "foretick/session/game.hpp"
 #include "foretick/session/server.hpp"

@@ -30,7 +30,8 @@ std::string_view field_holding(const MessageLayout& layout, const Leaf& leaf) {
 }  // namespace
 
 ViewLag ViewLag::between(double view, Tick tick) {
-    const double steps = std::round((static_cast<double>(tick.number) - view) * per_tick);
+    // Rounding the view back keeps it within its tick, on the same side of any teleport.
+    const double steps = std::ceil((static_cast<double>(tick.number) - view) * per_tick);
     return {static_cast<std::uint32_t>(std::clamp(steps, 0.0, limit - 1.0))};
 }
 

@@ -46,6 +46,8 @@ public:
     void note_sent() { in_flight_.push() = written_until_; }
     void settle(Fate fate);
     [[nodiscard]] bool has_unsent() const { return received_until_ != next_ordinal_; }
+    /// Whether any are waiting for the next tick.
+    [[nodiscard]] bool has_issued() const { return !issued_.empty(); }
 
     [[nodiscard]] const CommandCounts& counts() const { return counts_; }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "prediction/drawing.hpp"
+#include "prediction/pose_history.hpp"
 #include "prediction/uplink_writer.hpp"
 #include "replication/server_calls.hpp"
 #include "session/fingerprint.hpp"
@@ -37,12 +38,14 @@ public:
 
     void update(Time time) {
         if (std::exchange(updating_, true)) return;
+        if (playing() && predictor.commands().has_issued()) record_view();
         fades.decay(std::max(Duration{}, time - std::exchange(now, time)));
         receive();
         if (playing()) play();
         dialer->flush(now);
         if (dialer->ended()) predictor.commands().abandon();
         predictor.commands().outcomes().fire();
+        poses.note_edits();
         retire(world);
         updating_ = false;
     }
@@ -66,6 +69,7 @@ public:
     Predictor predictor{world, presenter, fades};
     UplinkWriter uplink{predictor};
     Drawing drawing;
+    PoseHistory poses{world, 2 * max_prediction};
     std::optional<Hello> hello;  ///< Until it is sent.
     RejoinSecret secret{};
     Time now;
@@ -128,10 +132,19 @@ private:
         drawing.after_showing();
         if (receiver.progress() < 1) loaded_at.reset();
         if (receiver.progress() == 1 && !loaded_at) loaded_at = receiver.newest_tick();
+        if (timeline.predicted() > world.tick) record_view();
         predictor.advance(timeline);
         notify(world);
         const Bytes payload = uplink.write(timeline);
         if (!payload.empty() && dialer->send(payload, now)) uplink.note_sent();
+    }
+
+    /// Keeps what is drawn now, for the inputs and commands that name this view.
+    void record_view() {
+        if (!poses.in_use()) return;
+        const Tick tick = timeline.predicted();
+        const double view = drawing.draw();
+        poses.record(static_cast<double>(tick.number) - ViewLag::between(view, tick).ticks());
     }
 
     [[nodiscard]] Result<> send(const OutgoingCall& call) const {

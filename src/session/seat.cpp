@@ -15,6 +15,7 @@ Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& rep
       control_(player, command_lateness),
       calls_(player) {
     viewer_.acknowledgements = control_.keys().words();
+    player.views_clamped = 0;
 }
 
 Seat::~Seat() {
@@ -59,6 +60,7 @@ PlayerStats Seat::stats() const {
             .calls_not_owned = calls_.dropped().not_owned,
             .calls_invalid = calls_.dropped().invalid,
             .calls_over_rate = calls_.dropped().over_rate,
+            .views_clamped = player().views_clamped,
             .memory = replicator_.memory(viewer_) + connection_.memory()};
 }
 

@@ -21,6 +21,8 @@ Result<> check(const ServerOptions& options) {
         return wrong("command_lateness must be from 0 to 2 seconds");
     if (options.send_rate != 0 && !(options.send_rate >= 1))
         return wrong("send_rate must be 0, or at least 1");
+    if (options.max_rewind < Duration{} || options.max_rewind > std::chrono::seconds(2))
+        return wrong("max_rewind must be from 0 to 2 seconds");
     if (options.first_tick < Tick{} || options.first_tick.number > max_tick.number / 2 + 1)
         return wrong("first_tick must be from 0 to 2^47");
     return {};

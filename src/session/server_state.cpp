@@ -30,6 +30,7 @@ void begin_play(WorldState& world, const LobbyHandlers& handlers) {
 ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options)
     : world(std::move(catalog), Side::server),
       replicator(world, coding_for(options.motion_stream)),
+      poses(world, options.max_rewind),
       sends_per_tick_(options.send_rate > 0
                           ? std::min(1.0, options.send_rate / world.catalog->options().tick_rate)
                           : 1) {
@@ -90,6 +91,7 @@ void ServerState::run_tick() {
     if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
     if (lobby) replicator.replicate();
     world.outbox.clear();
+    poses.record(static_cast<double>(tick.number));
     retire(world);
     if (lobby) lobby->flush();
 }

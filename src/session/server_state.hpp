@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "prediction/pose_history.hpp"
 #include "session/host_view.hpp"
 #include "session/lobby.hpp"
 #include "world/tick.hpp"
@@ -25,6 +26,7 @@ public:
     CommandSink commands{world};
     Samplers samplers;
     Replicator replicator;
+    PoseHistory poses;
     LobbyHandlers handlers;
     std::unique_ptr<Lobby> lobby;  ///< Null without a link.
 

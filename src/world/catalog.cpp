@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/signature.hpp"
+#include "world/hitboxes.hpp"
 
 namespace ft::detail {
 namespace {
@@ -171,6 +172,7 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
     if (!info.options.server_only) ++catalog.shared_classes;
     Mistake mistake = lay_out(layout, info, catalog.description, catalog.switches);
     if (mistake.empty()) mistake = check_class_options(layout);
+    if (mistake.empty()) mistake = check_hitboxes(layout);
     if (mistake.empty())
         mistake = check_handlers(info.on_command, catalog.commands, "on_command", "command");
     if (mistake.empty()) mistake = check_handlers(info.on_call, catalog.rpcs, "on_call", "rpc");

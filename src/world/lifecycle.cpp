@@ -84,6 +84,7 @@ void begin_actor(ActorRecord& actor) {
     touch(actor, 0);
     world.population_changed = true;
     world.ticking.set(actor.index, info.on_tick != nullptr);
+    if (info.rewound) world.rewound.insert(actor.index);
     if (!world.game_state && info.name == world.catalog->options().game_state)
         world.game_state = handle(actor);
     if (actor.role == Role::authority) set_lifespan(actor, info.options.lifespan);

@@ -23,6 +23,7 @@ namespace ft::detail {
 struct PlayerRecord;
 struct WorldState;
 class CommandSink;
+class PoseHistory;
 
 /// Before every tick, and far enough from the end of the range to subtract.
 inline constexpr Tick never{-(std::int64_t{1} << 62)};
@@ -90,6 +91,7 @@ struct PlayerRecord {
     std::vector<Viewpoint> viewpoints;
     std::vector<ActorRecord*> controlled;
     std::vector<ActorRecord*> predicted;  ///< The prediction group, in the order of ids.
+    std::uint64_t views_clamped = 0;      ///< On its present connection.
 
     [[nodiscard]] bool is_in(Group group) const {
         return std::ranges::find(groups, group) != groups.end();
@@ -148,6 +150,7 @@ struct WorldState {
     std::unordered_map<std::uint64_t, ActorRecord*> by_id;  ///< Those not at their id's index.
     BitSet ticking;
     BitSet driven;
+    BitSet rewound;          ///< Those whose poses have a history.
     std::vector<Actor> due;  ///< Scratch space for a phase.
     std::deque<Value> discarded_edits;
     Actor game_state;
@@ -181,6 +184,7 @@ struct WorldState {
     /// Refuses a call whose bytes would not fit in the queue to the server, on a client.
     std::function<Result<>(const OutgoingCall&)> send_to_server;
     CommandSink* commands = nullptr;
+    PoseHistory* pose_history = nullptr;
 
     std::function<void(const Error&)> on_problem;
     std::set<std::string> problems;

@@ -258,6 +258,37 @@ public:
         return *this;
     }
 
+    /// A part of the actor that `Rewind::trace` can hit, relative to the actor's pose.
+    ClassBuilder& hitbox(std::string name, const HitShape& shape) {
+        info_->hitboxes.push_back({std::move(name), shape});
+        return rewound();
+    }
+
+    /// One that follows the actor's own fields, as for a crouch, and changes from one tick to the
+    /// next without a blend. `pose` runs after the actor is edited. Nothing switches the hitbox
+    /// off.
+    ClassBuilder& hitbox(std::string name, std::function<std::optional<HitShape>(Actor)> pose) {
+        info_->hitboxes.push_back(
+            {std::move(name), {}, [pose = std::move(pose)](Actor actor, double /*tick*/) {
+                 return pose(actor);
+             }});
+        return rewound();
+    }
+
+    /// One that moves smoothly. `pose` runs on every tick, for the moment that is being drawn.
+    ClassBuilder& animated_hitbox(std::string name,
+                                  std::function<std::optional<HitShape>(Actor, double tick)> pose) {
+        info_->hitboxes.push_back({std::move(name), {}, std::move(pose), true});
+        return rewound();
+    }
+
+    /// Keeps a history of the actor's pose for `Rewind`, also without hitboxes: for a platform, a
+    /// vehicle, or a body in your own physics.
+    ClassBuilder& rewound() {
+        info_->rewound = true;
+        return *this;
+    }
+
 private:
     detail::ClassInfo* info_;
 };

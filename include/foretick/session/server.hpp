@@ -40,6 +40,9 @@ struct ServerOptions {
     /// A command that arrives later than this after its tick is rejected, and a press dropped. At
     /// most 2 seconds.
     Duration command_lateness = std::chrono::milliseconds(500);
+    /// How old a shooter's view may be, for its round trip, input wait and interpolation together.
+    /// An older one is clamped. At most 2 seconds; zero turns lag compensation off.
+    Duration max_rewind = std::chrono::milliseconds(600);
     /// How often a second clients are sent the world. At least 1, or 0 for every tick.
     double send_rate = 0;
     MotionStream motion_stream = MotionStream::on;
@@ -58,7 +61,8 @@ struct PlayerStats {
     std::uint64_t calls_not_owned = 0;  ///< Dropped, like the next two.
     std::uint64_t calls_invalid = 0;
     std::uint64_t calls_over_rate = 0;
-    std::size_t memory = 0;  ///< In bytes, for replication and the connection.
+    std::uint64_t views_clamped = 0;  ///< `Rewind`s for a view older than `max_rewind`.
+    std::size_t memory = 0;           ///< In bytes, for replication and the connection.
 };
 
 /// The authority over a game. It owns no clock and no thread: call `update` as often as you can,

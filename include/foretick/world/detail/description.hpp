@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "foretick/core/detail/format.hpp"
+#include "foretick/world/hit_shape.hpp"
 #include "foretick/world/options.hpp"
 #include "foretick/world/step.hpp"
 
@@ -63,6 +64,13 @@ struct ClassPart {
     std::function<void(Actor, const void* was_present)> on_change;
 };
 
+struct HitboxInfo {
+    std::string name;
+    HitShape shape;  ///< Unless it has a function to pose it.
+    std::function<std::optional<HitShape>(Actor, double tick)> pose;
+    bool animated = false;
+};
+
 struct ClassInfo {
     std::string name;
     ClassOptions options;
@@ -74,6 +82,8 @@ struct ClassInfo {
     Handler<void(Actor, const void*, Step&)> on_input;
     std::vector<Handler<Verdict(Actor, const void*, Step&)>> on_command;
     std::vector<Handler<void(Actor, const void*, Player)>> on_call;
+    std::vector<HitboxInfo> hitboxes;
+    bool rewound = false;
 };
 
 struct PlacedInfo {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/ring.hpp"
 #include "transport/packet_format.hpp"
-#include "transport/ring.hpp"
 
 namespace ft {
 
@@ -82,7 +82,7 @@ public:
     void trim() { packets_.trim(); }
 
 private:
-    Ring<SentPacket> packets_;
+    detail::Ring<SentPacket> packets_;
     Sequence settled_ = 0;
 };
 

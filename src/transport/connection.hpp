@@ -86,7 +86,7 @@ private:
 
     SentPackets sent_;
     ReceivedPackets received_;
-    Ring<Fate> fates_;
+    detail::Ring<Fate> fates_;
     RoundTrip round_trip_;
     Congestion congestion_;
     Pacer pacer_;

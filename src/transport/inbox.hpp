@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "core/ring.hpp"
 #include "transport/byte_queue.hpp"
 #include "transport/packet.hpp"
-#include "transport/ring.hpp"
 
 namespace ft {
 
@@ -34,7 +34,7 @@ private:
     }
 
     ByteQueue bytes_;
-    Ring<Entry> entries_;
+    detail::Ring<Entry> entries_;
     Backlog reliable_;
     Backlog unreliable_;
 };

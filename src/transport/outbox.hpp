@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/ring.hpp"
 #include "transport/byte_queue.hpp"
 #include "transport/packet_format.hpp"
-#include "transport/ring.hpp"
 
 namespace ft {
 
@@ -37,7 +37,7 @@ private:
 
     Channel channel_;
     ByteQueue bytes_;
-    Ring<Piece> pieces_;
+    detail::Ring<Piece> pieces_;
     std::uint64_t begin_ = 0;
     std::size_t messages_ = 0;
 };

@@ -43,8 +43,8 @@ private:
     bool send(std::uint64_t number, FragmentList& list, Sequence sequence);
 
     Outbox outbox_{Channel::reliable};
-    Ring<Flight> in_flight_;
-    Ring<std::uint64_t> lost_;
+    detail::Ring<Flight> in_flight_;
+    detail::Ring<std::uint64_t> lost_;
     std::uint64_t next_ = 0;
 };
 
@@ -66,7 +66,7 @@ private:
 
     Result<> append(Bytes bytes, bool last, Inbox& inbox);
 
-    Ring<Slot> early_;  // Fragment `next_` and those after it, while it is missing.
+    detail::Ring<Slot> early_;  // Fragment `next_` and those after it, while it is missing.
     std::vector<std::uint8_t> partial_;
     std::uint64_t next_ = 0;
 };

@@ -13,9 +13,14 @@ using namespace detail;
 
 namespace {
 
+std::string_view what_is_missing(const Actor& actor) {
+    return actor == Actor{} ? "an empty handle" : "an actor that has ended";
+}
+
 ActorRecord& existing(const Actor& actor) {
     ActorRecord* record = Access::record(actor);
-    require(record != nullptr, "an actor was used after it had ended; test the handle first");
+    if (record == nullptr) [[unlikely]]
+        panic(fmt::format("{} was used; test the handle first", what_is_missing(actor)));
     return *record;
 }
 
@@ -45,12 +50,20 @@ Value& writable(ActorRecord& actor, std::uint32_t component) {
 
 Header& header_of(Value& block) { return *static_cast<Header*>(block.at()); }
 
+[[noreturn]] void panic_for_lack_of(TypeKey type, const ActorRecord& actor) {
+    const auto& components = actor.world->catalog->description.components;
+    const auto described = std::ranges::find(
+        components, type, [](const ComponentInfo& component) { return component.type.key; });
+    panic(fmt::format("an actor of class {} was asked for {}", actor.layout->name(),
+                      described != components.end()
+                          ? "the component " + described->name + ", which it does not have"
+                          : "a type that is not described as a component"));
+}
+
 std::uint32_t index_of(const ActorRecord& actor, TypeKey type, bool even_if_absent = false) {
     const std::uint32_t index = actor.layout->component_index(type);
-    if (index == 0 || (actor.header().absent[index] && !even_if_absent)) [[unlikely]] {
-        panic(fmt::format("a {} was asked for a component that it does not have",
-                          actor.layout->name()));
-    }
+    if (index == 0 || (actor.header().absent[index] && !even_if_absent)) [[unlikely]]
+        panic_for_lack_of(type, actor);
     return index;
 }
 
@@ -259,7 +272,7 @@ Result<> Actor::call(TypeKey type, const void* message) const {
     ActorRecord* actor = Access::record(*this);
     if (actor == nullptr)
         return failure(ErrorCode::bad_argument,
-                       "cannot call a function on an actor that has ended");
+                       fmt::format("cannot call a function on {}", what_is_missing(*this)));
     Result<> result = detail::call(*actor, type, message);
     if (!result) actor->world->report(result.error().code, result.error().message);
     return result;

@@ -328,5 +328,19 @@ TEST(Life, AnActorFarFromTheOriginIsThereInItsFirstCallbackAndItsFirstFrame) {
     EXPECT_EQ(drawn, std::vector(drawn.size(), away));
 }
 
+TEST(LifeDeathTest, AMisusedHandleEndsTheProgramAndNamesTheMistake) {
+    TestBed bed(described());
+    const Actor clock = bed.world().spawn("Clock");
+    EXPECT_DEATH((void)clock.get<Body>(), "class Clock was asked for the component Body,");
+    EXPECT_DEATH((void)clock.edit<Input>(), "class Clock was asked for a type that is not desc");
+    EXPECT_DEATH((void)bed.world().placed("typo").get<Count>(), "an empty handle was used");
+    EXPECT_EQ(complaint(Actor{}.call(Count{})), "cannot call a function on an empty handle");
+
+    clock.destroy();
+    bed.run_ticks(1);
+    EXPECT_DEATH((void)clock.get<Count>(), "an actor that has ended was used");
+    EXPECT_EQ(complaint(clock.call(Count{})), "cannot call a function on an actor that has ended");
+}
+
 }  // namespace
 }  // namespace ft::journal

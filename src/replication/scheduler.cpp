@@ -12,6 +12,7 @@ namespace {
 constexpr double half_priority_metres = 30;
 constexpr float behind_weight = 0.5F;
 constexpr float ending_weight = 16;
+constexpr float called_weight = 16;
 constexpr float least_scale = 1e-3F;
 constexpr float most_scale = 1e6F;
 constexpr double learning_rate = 0.25;
@@ -192,8 +193,12 @@ Scheduler::Candidate Scheduler::weigh(const Viewer& viewer, SlotIndex index, Tic
                             : nearness(actor, viewer.viewpoints);
     // The floor keeps anything from starving, and takes the place of NaN.
     const float bounded = scale > least_scale ? std::min(scale, most_scale) : least_scale;
-    return {waited * options.priority * bounded, index,
-            actor.header().owner == viewer.player_.id ? Rank::own : Rank::other};
+    // A reliable call waits for its actor's state, and all later ones wait behind it.
+    const auto calls = viewer.calls_.find(index);
+    const bool called = calls != viewer.calls_.end() && calls->second.reliable_before != 0 &&
+                        calls->second.last > slot.acked;
+    return {std::max(waited * options.priority * bounded, called ? waited * called_weight : 0),
+            index, actor.header().owner == viewer.player_.id ? Rank::own : Rank::other};
 }
 
 }  // namespace ft::detail

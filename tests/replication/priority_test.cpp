@@ -73,6 +73,25 @@ TEST(Priority, ABulletGoesBeforeABloodSplash) {
     }
 }
 
+TEST(Priority, ACallOnAFarActorDoesNotHoldBackLaterCallsOnAFullLink) {
+    ft::TestBed bed(noisy_game({.priority = 0.1F}), {.link = narrow_link});
+    Guest guest(bed);
+    guest.look_from(0);
+    const ft::Actor distant = bed.world().spawn("Special", at(600));
+    const ft::Actor own = bed.world().spawn("Noise");
+    own.set_owner(guest.player);
+    bed.run(1s);
+    spawn_many(bed, "Noise", 300);
+    observe(bed, guest, 0);
+
+    ASSERT_TRUE(distant.call(Shout{1}));
+    ASSERT_TRUE(own.call(Shout{2}));
+    const ft::Time start = bed.now();
+    ASSERT_TRUE(bed.run_until([&] { return guest.log.shouts.size() == 2; }, 60s));
+    EXPECT_LT(ft::to_seconds(bed.now() - start), 0.4);
+    EXPECT_EQ(guest.log.shouts, (std::vector{1, 2}));
+}
+
 TEST(Priority, OrdersASuddenBurstOfLargeActorsOnAnIdleLink) {
     ft::TestBed bed(noisy_game());
     const Guest guest(bed);

@@ -92,6 +92,8 @@ public:
     [[nodiscard]] ViewerIndex index() const { return index_; }
     [[nodiscard]] PlayerRecord& player() const { return player_; }
     [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }
+    /// How many slots are closed, and wait for the client to acknowledge that.
+    [[nodiscard]] std::size_t waiting_endings() const { return endings_.size(); }
     [[nodiscard]] std::size_t memory() const;
 
     /// What the layer above puts in the group. The first word is zero while there is nothing to

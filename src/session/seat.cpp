@@ -1,6 +1,12 @@
 #include "session/seat.hpp"
 
 namespace ft::detail {
+namespace {
+
+/// Beyond one for each actor that the world has held at once, since all may end together.
+constexpr std::size_t spare_endings = 16384;
+
+}  // namespace
 
 Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& replicator,
            PlayerRecord& player, Duration command_lateness)
@@ -33,6 +39,8 @@ void Seat::receive(Bytes payload) {
 
 void Seat::settle_fates() {
     while (const std::optional<Fate> fate = connection_.next_fate()) viewer_.settle(*fate);
+    if (!doom && viewer_.waiting_endings() > player().world->actors.size() + spare_endings)
+        doom = {DisconnectReason::too_slow, "actors end faster than it acknowledges their removal"};
 }
 
 std::optional<Outlet::Sent> Seat::send(Bytes payload) {

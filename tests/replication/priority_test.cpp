@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "replication/stage.hpp"
 
@@ -90,6 +91,41 @@ TEST(Priority, ACallOnAFarActorDoesNotHoldBackLaterCallsOnAFullLink) {
     ASSERT_TRUE(bed.run_until([&] { return guest.log.shouts.size() == 2; }, 60s));
     EXPECT_LT(ft::to_seconds(bed.now() - start), 0.4);
     EXPECT_EQ(guest.log.shouts, (std::vector{1, 2}));
+}
+
+struct Puff {};
+
+/// Spawns, calls and destroys 200 actors on each tick, for five seconds or until the guest is gone.
+void puff_at(ft::TestBed& bed, const Guest& guest) {
+    for (int tick = 0; tick < 300 && guest.player; ++tick) {
+        for (const ft::Actor actor : spawn_many(bed, "Splash", 200)) {
+            ASSERT_TRUE(actor.call(Puff{}));
+            actor.destroy();
+        }
+        bed.run_ticks(1);
+    }
+}
+
+TEST(Priority, AClientWhoseRemovalsPileUpIsDisconnected) {
+    ft::Game game = noisy_game();
+    game.rpc<Puff>("Puff", {.to = ft::To::all, .reliable = false});
+    ft::TestBed bed(game, {.link = narrow_link});
+    std::optional<ft::DisconnectReason> reason;
+    bed.server().on_leave([&](ft::Player, const ft::Disconnect& why) { reason = why.reason; });
+    const Guest guest(bed);
+    puff_at(bed, guest);
+    EXPECT_EQ(reason, ft::DisconnectReason::too_slow)
+        << bed.server().stats(guest.player).memory << " bytes are held for it";
+}
+
+TEST(Priority, AWholeLargeWorldMayEndAtOnce) {
+    ft::TestBed bed(noisy_game());
+    const Guest guest(bed);
+    const std::vector<ft::Actor> actors = spawn_many(bed, "Splash", 17'000);
+    ASSERT_TRUE(bed.run_until([&] { return guest.log.begun.size() == actors.size(); }));
+    for (const ft::Actor actor : actors) actor.destroy();
+    EXPECT_TRUE(bed.run_until([&] { return guest.log.ended.size() == actors.size(); }));
+    EXPECT_TRUE(guest.client.playing());
 }
 
 TEST(Priority, OrdersASuddenBurstOfLargeActorsOnAnIdleLink) {

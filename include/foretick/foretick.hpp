@@ -2,6 +2,9 @@
 
 // All that a game needs.
 
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
 #include "foretick/core/random.hpp"
 #include "foretick/platform/environment.hpp"
 #include "foretick/platform/run.hpp"

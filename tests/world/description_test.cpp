@@ -135,6 +135,17 @@ TEST(Description, AClassHasOneLocationOfRealNumbers) {
               "class Hero: relevant_within needs a location field");
 }
 
+TEST(Description, OnlyAKeyedListTellsOfItsItems) {
+    using Scores = std::map<int, int>;
+    const Codec<Scores> codec{"scores", [](const Scores& /*scores*/, BitWriter& /*out*/) {},
+                              [](Scores& /*scores*/, BitReader& /*in*/) {}};
+    const auto changed = [](Actor /*actor*/, int /*key*/, const int* /*was*/, const int* /*is*/) {};
+    EXPECT_EQ(with_body([&](auto body) {
+                  body.field("f", &Body::scores, codec).on_item(&Body::scores, changed);
+              }),
+              "component Body: field f: on_item needs ft::Keyed");
+}
+
 TEST(Description, ANotificationNeedsAFieldOfItsOwn) {
     const auto changed = [](Actor /*actor*/, float /*old*/) {};
     EXPECT_EQ(with_body([&](auto body) { body.on_change(&Body::speed, changed); }),

@@ -74,9 +74,10 @@ public:
     template <class Map, class Owner, class Function>
     ComponentBuilder& on_item(Map Owner::* member, Function changed) {
         const detail::FieldInfo* field = find(member);
-        const detail::Format item = field != nullptr && !field->format.parts.empty()
-                                        ? field->format.parts[0]
-                                        : detail::Format{};
+        const bool keyed = field != nullptr && field->format.kind == detail::Format::Kind::keyed;
+        if (field != nullptr && !keyed)
+            info_->mistake = "field " + field->format.name + ": on_item needs ft::Keyed";
+        const detail::Format item = keyed ? field->format.parts[0] : detail::Format{};
         return listen(member, [member, item, changed = std::move(changed)](Actor actor,
                                                                            const void* old) {
             const Map& before = *static_cast<const Map*>(old);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "prediction/events.hpp"
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
 
@@ -9,12 +10,14 @@ namespace ft {
 
 using namespace detail;
 
-ScopedPredictionWindow::ScopedPredictionWindow(Step& step, PredictionKey key)
+ScopedPredictionWindow::ScopedPredictionWindow(Step& step, PredictionKey key, Actor acting)
     : step_(step),
       key_(key),
       outer_key_(step.key()),
-      outer_dependents_(Access::state(step).window.dependents) {
+      outer_dependents_(Access::state(step).window.dependents),
+      outer_acting_(Access::state(step).acting) {
     Access::state(step).window = {key};
+    if (ActorRecord* actor = Access::record(acting)) Access::state(step).acting = actor;
 }
 
 ScopedPredictionWindow::ScopedPredictionWindow(Step& step)
@@ -23,6 +26,7 @@ ScopedPredictionWindow::ScopedPredictionWindow(Step& step)
 ScopedPredictionWindow::~ScopedPredictionWindow() {
     WorldState& world = Access::state(step_);
     world.window = {outer_key_, outer_dependents_};
+    world.acting = outer_acting_;
     world.commands->close(*this);
 }
 
@@ -107,14 +111,16 @@ void CommandSink::run_direct() {
 Verdict CommandSink::run(const Command& command, KeyMap* keys) {
     world_.stamp = command.stamp;
     world_.command_view = static_cast<double>(command.stamp.number) - command.view.ticks();
+    const std::size_t outbox_before = world_.outbox.size();
     {
-        const ScopedPredictionWindow window(world_.step, command.key);
+        const ScopedPredictionWindow window(world_.step, command.key,
+                                            handle(find_actor(world_, command.actor)));
         recording_ = {&window, keys};
         verdict_ = run_handler(command);
     }
     world_.stamp.reset();
     world_.command_view.reset();
-    world_.acting = nullptr;
+    if (verdict_ != Verdict::accepted) discard_events(world_, outbox_before);
     const bool final =
         world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;
     if (verdict_ != Verdict::accepted) {
@@ -137,7 +143,6 @@ Verdict CommandSink::run_handler(const Command& command) {
     Value input = actor->input;
     const double view_lag = actor->view_lag;
     if (command.input && actor->input) apply_input(*actor, command.input);
-    world_.acting = actor;
     before_ = actor->block;
     const Verdict verdict = (*handler)(handle(*actor), arguments.at(), world_.step);
     if (verdict != Verdict::accepted) restore_components(*actor, before_);

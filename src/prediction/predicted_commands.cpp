@@ -91,6 +91,16 @@ void PredictedCommands::settle_spawns() {
     answered_.clear();
 }
 
+std::shared_ptr<PredictionState> PredictedCommands::undecided_root(PredictionKey key) const {
+    const PredictionKey root = PredictionKey::root(key.origin(), key.root_number());
+    for (const std::deque<Open>* queue : {&issued_, &open_}) {
+        for (const Open& open : *queue) {
+            if (open.state->key == root) return open.state;
+        }
+    }
+    return nullptr;
+}
+
 void PredictedCommands::write(Tick newest, std::size_t bit_limit, BitWriter& out) {
     written_until_ = open_.empty() ? next_ordinal_ : open_.front().sent.ordinal;
     for (const Open& open : open_) {

@@ -41,6 +41,9 @@ public:
     /// Ends the spawns of the commands that were answered.
     void settle_spawns();
 
+    /// The command that a key follows from, if the server is yet to answer it.
+    [[nodiscard]] std::shared_ptr<PredictionState> undecided_root(PredictionKey key) const;
+
     /// Writes those that the server is not known to have, until about `bit_limit`.
     void write(Tick newest, std::size_t bit_limit, BitWriter& out);
     void note_sent() { in_flight_.push() = written_until_; }

@@ -26,7 +26,7 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
     };
 }
 
-bool Predictor::reconcile(const GroupReceiver& group) {
+bool Predictor::reconcile(GroupReceiver& group) {
     const Tick tick = world_.group_tick = group.tick();
     if (!group.read(*world_.catalog, keys_.words(), news_)) return false;
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);

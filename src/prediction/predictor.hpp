@@ -26,7 +26,7 @@ public:
     Predictor(WorldState& world, const Presenter& presenter, Fades& fades);
 
     /// Checks the prediction against the newest whole group. False if that is malformed.
-    bool reconcile(const GroupReceiver& group);
+    bool reconcile(GroupReceiver& group);
 
     /// Samples inputs and runs ticks up to the timeline's.
     void advance(const Timeline& timeline);

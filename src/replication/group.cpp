@@ -53,8 +53,9 @@ bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
 
 }  // namespace
 
-void GroupSender::begin(std::span<const Word> acknowledgements) {
+void GroupSender::begin(std::optional<Word> events_sent, std::span<const Word> acknowledgements) {
     snapshot_.clear();
+    if (events_sent) snapshot_.write(*events_sent, word_bits);
     for (const Word word : acknowledgements) snapshot_.write(word, word_bits);
     has_members_ = false;
     last_first_sends_.swap(first_sends_);
@@ -152,9 +153,10 @@ bool GroupReceiver::apply() {
 }
 
 bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgements,
-                         std::vector<GroupMember>& members) const {
+                         std::vector<GroupMember>& members) {
     BitReader in(
         {reinterpret_cast<const std::uint8_t*>(words_.data()), words_.size() * sizeof(Word)});
+    if (!catalog.events.empty()) in.read(word_bits);
     for (Word& word : acknowledgements) word = static_cast<Word>(in.read(word_bits));
     std::size_t count = 0;
     for (; in.bits_left() > 0; ++count) {
@@ -164,6 +166,7 @@ bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgement
         if (count > 0 && members[count].id <= members[count - 1].id) return false;
     }
     members.resize(count);
+    has_members_ = count > 0;
     return in.ok();
 }
 

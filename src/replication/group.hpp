@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,8 +19,9 @@ inline constexpr std::size_t max_group_bytes = 8192;
 
 class GroupSender {
 public:
-    /// Starts this tick's group with the words of the layer above.
-    void begin(std::span<const Word> acknowledgements);
+    /// Starts this tick's group with the words of the layer above. In a game that has events, the
+    /// number that this client has been sent with a key comes before them.
+    void begin(std::optional<Word> events_sent, std::span<const Word> acknowledgements);
 
     /// False, and nothing added, if the group would pass its limit.
     bool add(ActorRecord& actor, FieldMask allowed, FieldMask large);
@@ -77,9 +79,14 @@ public:
     bool take_news() { return std::exchange(news_, false); }
     [[nodiscard]] Tick tick() const { return tick_; }
 
+    /// Only for a game that has events.
+    [[nodiscard]] Word events_sent() const { return words_.empty() ? 0 : words_.front(); }
+    /// As of the last `read`.
+    [[nodiscard]] bool has_members() const { return has_members_; }
+
     /// Reads the newest whole group. False if it is malformed.
     bool read(const Catalog& catalog, std::span<Word> acknowledgements,
-              std::vector<GroupMember>& members) const;
+              std::vector<GroupMember>& members);
 
 private:
     bool apply();
@@ -87,6 +94,7 @@ private:
     std::vector<Word> words_;
     Tick tick_ = never;
     bool news_ = false;
+    bool has_members_ = false;
 
     Buffer message_;
     Tick message_tick_ = never;

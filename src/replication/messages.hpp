@@ -13,6 +13,7 @@ enum class MessageKind : std::uint8_t {
     mismatch,  ///< The server's description, for a client whose hash differs.
     call,
     field,  ///< A field too large for a record.
+    event,  ///< As a call, but with its key first for the player who may have predicted it.
 };
 
 inline void write_kind(MessageKind kind, BitWriter& out) {
@@ -21,10 +22,22 @@ inline void write_kind(MessageKind kind, BitWriter& out) {
 
 inline MessageKind read_kind(BitReader& in) {
     return static_cast<MessageKind>(
-        in.read_below(static_cast<unsigned>(MessageKind::field) + 1, 2));
+        in.read_below(static_cast<unsigned>(MessageKind::event) + 1, 2));
 }
 
-/// What a call or a field from the server is about. It waits for that actor's state of that tick.
+inline void write_event_key(PredictionKey key, BitWriter& out) {
+    if (!out.write_flag(static_cast<bool>(key))) return;
+    out.write(key.current >> 32, 32);
+    out.write(key.current & 0xffffffff, 32);
+}
+
+inline PredictionKey read_event_key(BitReader& in) {
+    if (!in.read_flag()) return {};
+    const std::uint64_t high = in.read(32);
+    return {high << 32 | in.read(32)};
+}
+
+/// What a call, an event or a field is about. It waits for that actor's state of that tick.
 struct Subject {
     static constexpr unsigned tick_order = 16;
     static constexpr unsigned slot_order = 7;
@@ -32,7 +45,7 @@ struct Subject {
     Tick tick;
     SlotIndex slot = 0;
     ActorId id;
-    std::uint32_t index = 0;  ///< Of the function or the field.
+    std::uint32_t index = 0;  ///< Of the function, the event or the field.
 
     void write(BitWriter& out) const {
         out.write_number(static_cast<std::uint64_t>(tick.number), tick_order);

@@ -37,7 +37,9 @@ PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
     const std::vector<ActorRecord*>& members = viewer.player_.predicted;
     GroupSender& group = viewer.group_;
     if (!members.empty() || group.in_use() || viewer.acknowledgements.front() != 0) {
-        group.begin(viewer.acknowledgements);
+        const bool has_events = !viewer.player_.world->catalog->events.empty();
+        group.begin(has_events ? std::optional(viewer.keyed_events_) : std::nullopt,
+                    viewer.acknowledgements);
         for (ActorRecord* actor : members) {
             const Mirror& mirror = viewer.mirrors_[actor->index];
             const Observer* observer = mirror.observer(viewer.index_);
@@ -155,7 +157,7 @@ PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) 
         out_.write_bits(viewer_.endings_.at(index));
         return {.slot = index, .ends = true};
     }
-    viewer_.write_record(viewer_.head_for(slot, streamed), slot, out_);
+    viewer_.write_record(viewer_.head_for(index, streamed), slot, out_);
     return {.slot = index, .hot = slot.hot, .announces_hot = slot.announce_hot};
 }
 
@@ -164,8 +166,10 @@ std::optional<PacketNote::Item> PacketWriter::write_entry(const Ledger::Entry& e
     const Slot& slot = viewer_.slots_[entry.slot];
     MotionHistory::Place place = entry.plain;
     std::optional<PacketNote::Item> item;
-    if (!ages || (place == MotionHistory::nowhere &&
-                  (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0))) {
+    // A patch may be as large as a record and its motion, which leaves no room for receipts.
+    if (!ages ||
+        (place == MotionHistory::nowhere && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0 ||
+                                             viewer_.receipts_.any(entry.slot)))) {
         write_escape(Escape::record, out_);
         return write_record(entry.slot, 0);
     }

@@ -41,6 +41,7 @@ bool Presenter::show(Tick drawn) {
     run_simulated_ticks(drawn);
     show_concealments();
     settle();
+    play_own_events();
     return !malformed_;
 }
 
@@ -115,6 +116,7 @@ void Presenter::apply(Sample& sample) {
     const ClassLayout& layout = *replica.layout;
     const bool group_decides =
         head.member ? actor->predicted_until != never : sample.tick <= actor->predicted_until;
+    hooks.shown(*actor, sample.tick, head.receipts);
     const FieldMask ours = group_decides ? ~layout.predicted : ~FieldMask{0};
     const Spot before = spot_of(layout, actor->block);
     const FieldMask undone = group_decides ? 0 : undo_simulation(replica, *actor);

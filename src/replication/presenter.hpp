@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "replication/messages.hpp"
@@ -17,13 +18,22 @@ struct Motion {
     glm::dvec3 per_tick;
 };
 
+/// The parts that the layer above plays.
+struct PresenterHooks {
+    /// Hears of each event that arrives with a key. Returns whether it has been played already.
+    std::function<bool(const Subject&, PredictionKey)> played;
+    std::function<void(ActorRecord&, const MessageLayout&, const void* event, PredictionKey)> play;
+    /// Hears of each state that is shown.
+    std::function<void(ActorRecord&, Tick, std::span<const Receipt>)> shown;
+};
+
 /// Brings a client's proxies to the tick that is being drawn: their spawns, fields, calls and
 /// endings, in that order within each tick.
 class Presenter {
 public:
     Presenter(WorldState& world, Receiver& receiver) : world_(world), receiver_(receiver) {}
 
-    /// Takes a call or a large field. False if it is malformed, or too many are waiting.
+    /// Takes a call, an event or a large field. False if it is malformed, or too many are waiting.
     bool add_message(MessageKind kind, Channel channel, BitReader& in);
 
     /// False if the server sent something impossible.
@@ -43,6 +53,7 @@ public:
 
     /// Hears of a sample that has moved an actor which was not following the samples before it.
     std::function<void(ActorRecord&, const Spot& before)> on_jump;
+    PresenterHooks hooks;
 
 private:
     struct Call {
@@ -50,6 +61,8 @@ private:
         Subject subject;
         std::uint64_t follows = 0;  // How many reliable ones must run before an unreliable call.
         bool reset = false;
+        bool played = false;  // An event that only keeps its place in the count.
+        PredictionKey key;
         PackedUpdate update;  // A call's arguments are its bytes.
 
         [[nodiscard]] std::size_t memory() const { return sizeof *this + update.bytes.size(); }
@@ -75,7 +88,10 @@ private:
     void catch_up();
     void settle();
     void finish(Replica& replica);
+    [[nodiscard]] bool is_possible(const Call& call, Channel channel) const;
     void run_calls();
+    void play_own_events();
+    void play(const Call& event, ActorRecord& actor);
     /// The replica is null if its stay is over.
     bool is_ready(const Subject& subject, Replica*& replica) const;
     void run(const Call& call, Replica* replica);

@@ -4,7 +4,7 @@
 #include "world/calls.hpp"
 #include "world/notifications.hpp"
 
-// The presenter's calls and large fields, each of which waits for its actor's state.
+// The presenter's calls, events and large fields, each of which waits for its actor's state.
 
 namespace ft::detail {
 namespace {
@@ -23,18 +23,15 @@ bool shows_tick(const Replica& replica, const ActorRecord* actor, Tick tick) {
 
 bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
     Call call{kind, Subject::read(in)};
-    if (kind == MessageKind::call) {
+    if (kind == MessageKind::event) call.key = read_event_key(in);
+    if (kind != MessageKind::field) {
         read_buffer(call.update.bytes, in);
         if (channel == Channel::unreliable) call.follows = in.read_number();
     } else if (call.reset = !in.read_flag(); !call.reset) {
         read_packed_update(call.update, in);
     }
-    const Messages& rpcs = world_.catalog->rpcs;
-    const bool known = kind == MessageKind::field
-                           ? channel == Channel::reliable
-                           : call.subject.index < rpcs.size() &&
-                                 rpcs[call.subject.index].info->rpc.to != To::server;
-    if (!in.ok() || !known) return false;
+    if (!in.ok() || !is_possible(call, channel)) return false;
+    call.played = call.key && hooks.played(call.subject, call.key);
     if (channel == Channel::unreliable) {
         const bool room = unreliable_.size() < max_waiting_unreliable &&
                           call.update.bytes.size() <= max_unreliable_call_bytes;
@@ -44,6 +41,36 @@ bool Presenter::add_message(MessageKind kind, Channel channel, BitReader& in) {
     waiting_bytes_ += call.memory();
     reliable_.push_back(std::move(call));
     return waiting_bytes_ <= max_waiting_bytes;
+}
+
+bool Presenter::is_possible(const Call& call, Channel channel) const {
+    const Catalog& catalog = *world_.catalog;
+    const std::uint32_t index = call.subject.index;
+    if (call.kind == MessageKind::field) return channel == Channel::reliable;
+    if (call.kind == MessageKind::event)
+        return index < catalog.events.size() && (channel == Channel::reliable || !call.key);
+    return index < catalog.rpcs.size() && catalog.rpcs[index].info->rpc.to != To::server;
+}
+
+/// The group's state is shown as it arrives, so its events need not wait for the drawn tick.
+void Presenter::play_own_events() {
+    if (world_.catalog->events.empty()) return;
+    for (std::deque<Call>* calls : {&reliable_, &unreliable_}) {
+        for (Call& call : *calls) {
+            if (call.kind != MessageKind::event || call.played) continue;
+            ActorRecord* actor = find_actor(world_, call.subject.id);
+            call.played = actor != nullptr && actor->role == Role::autonomous_proxy &&
+                          actor->predicted_until >= call.subject.tick;
+            if (call.played) play(call, *actor);
+        }
+    }
+}
+
+void Presenter::play(const Call& event, ActorRecord& actor) {
+    const MessageLayout& layout = world_.catalog->events[event.subject.index];
+    const Value arguments = decode_message(layout, event.update.bytes);
+    malformed_ |= !arguments;
+    if (arguments) hooks.play(actor, layout, arguments.at(), event.key);
 }
 
 void Presenter::run_calls() {
@@ -79,13 +106,14 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
 }
 
 void Presenter::run(const Call& call, Replica* replica) {
-    if (replica == nullptr) return;
+    if (replica == nullptr || call.played) return;
     if (call.kind == MessageKind::field) return apply_field(call, *replica);
     ActorRecord* actor = find_actor(world_, call.subject.id);
     if (actor == nullptr) return;
     // Only a concealment can have kept the state back. The actor may be in a later stay by now.
     if (actor->replica <= replica->serial && !shows_tick(*replica, actor, call.subject.tick))
         return;
+    if (call.kind == MessageKind::event) return play(call, *actor);
     const MessageLayout& rpc = world_.catalog->rpcs[call.subject.index];
     const Value arguments = decode_message(rpc, call.update.bytes);
     malformed_ |= !arguments;

@@ -6,6 +6,8 @@ namespace ft::detail {
 namespace {
 
 constexpr unsigned ending_bits = 3;
+/// In an ending's place, so that other records pay nothing: receipts follow, and then the record.
+constexpr Ending receipts_first{(1U << ending_bits) - 1};
 constexpr unsigned mask_group = 8;
 
 /// A bit for each of `count` things. Beyond eight, each group of eight says first whether it has
@@ -43,10 +45,16 @@ void write_ending(const RecordHead& head, BitWriter& out) {
 }
 
 void read_ending(RecordHead& head, BitReader& in) {
-    head.ending = static_cast<Ending>(in.read(ending_bits));
     if (head.ending > Ending::torn_off) in.fail();
     head.calls = in.read_number();
     head.has_state = in.read_flag();
+}
+
+/// Returns whether the record has more than fields.
+bool read_opening(RecordHead& head, BitReader& in) {
+    if (!in.read_flag()) return false;
+    if (in.read_flag()) head.ending = static_cast<Ending>(in.read(ending_bits));
+    return true;
 }
 
 const ClassLayout* read_class(const Catalog& catalog, BitReader& in) {
@@ -59,6 +67,12 @@ const ClassLayout* read_class(const Catalog& catalog, BitReader& in) {
 void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
                   Tick now, BitWriter& out) {
     const ClassLayout* layout = mirror != nullptr ? mirror->layout : head.spawn;
+    if (!head.receipts.empty()) {
+        out.write_flag(true);
+        out.write_flag(true);
+        out.write(static_cast<unsigned>(receipts_first), ending_bits);
+        write_receipts(head.receipts, out);
+    }
     if (out.write_flag(head.ending || head.spawn != nullptr || head.hot || head.reset != 0 ||
                        head.member)) {
         if (out.write_flag(head.ending.has_value())) write_ending(head, out);
@@ -83,8 +97,12 @@ void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* 
 
 RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in) {
     RecordHead head;
-    const bool special = in.read_flag();
-    if (special && in.read_flag()) read_ending(head, in);
+    bool special = read_opening(head, in);
+    if (head.ending == receipts_first) {
+        head = {.receipts = read_receipts(in)};
+        special = read_opening(head, in);
+    }
+    if (head.ending) read_ending(head, in);
     if (!head.has_state) return head;
     if (special && in.read_flag()) {
         known = head.spawn = read_class(catalog, in);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "replication/mirror.hpp"
+#include "replication/receipts.hpp"
 
 // A record: everything about one actor that has changed since the client last acknowledged it, in
 // absolute values. Records alone replicate a world completely.
@@ -39,6 +39,7 @@ struct RecordHead {
     std::optional<LaneMask> hot;
     FieldMask reset = 0;
     FieldMask fields = 0;
+    std::vector<Receipt> receipts;
 };
 
 /// `mirror` may be null if there are no fields. Keyed lists send their changes after `since`.

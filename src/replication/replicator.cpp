@@ -83,7 +83,7 @@ void Replicator::send_calls() {
         mirror->called = false;
         for (const Observer& observer : mirror->observers) {
             Viewer& viewer = *viewers_[observer.viewer];
-            if (call.is_for(viewer.player().id)) viewer.send_call(observer.slot, call);
+            if (call.is_for(viewer.player().id)) viewer.send(observer.slot, call);
         }
     }
 }

@@ -137,9 +137,10 @@ void Viewer::mark_dirty(SlotIndex index) {
     dirty_.insert(index);
 }
 
-RecordHead Viewer::head_for(const Slot& slot, LaneMask streamed) const {
+RecordHead Viewer::head_for(SlotIndex index, LaneMask streamed) const {
+    const Slot& slot = slots_[index];
     const Mirror& mirror = mirrors_[slot.actor];
-    RecordHead head{.member = slot.member};
+    RecordHead head{.member = slot.member, .receipts = receipts_.of(index)};
     if (!slot.spawn_acked) {
         head.spawn = mirror.layout;
         head.id = mirror.actor->id;
@@ -178,7 +179,8 @@ void Viewer::close(SlotIndex index, Ending ending) {
     if (actor.placement && !actor.alive() && !slot.spawn_acked)
         head = {.spawn = actor.layout, .id = actor.id};
     if (ending == Ending::torn_off || (call_waits && ending != Ending::concealed))
-        head = head_for(slot, 0);
+        head = head_for(index, 0);
+    receipts_.forget(index);
     detach(slot);
     if (!slot.sent && !head.has_state) {
         vacate(index);
@@ -219,8 +221,15 @@ void Viewer::send_about(SlotIndex index, Channel channel, const BitWriter& messa
     mark_dirty(index);
 }
 
-void Viewer::send_call(SlotIndex index, const OutgoingCall& call) {
-    const bool reliable = call.rpc->info->rpc.reliable;
+void Viewer::send(SlotIndex index, const OutgoingCall& call) {
+    if (call.kind == OutgoingCall::Kind::receipt) {
+        receipts_.add(index, receipt_for(call.key), now());
+        return mark_dirty(index);
+    }
+    const bool event = call.kind == OutgoingCall::Kind::event;
+    const bool keyed = call.predictor == player_.id;
+    keyed_events_ += keyed ? 1 : 0;
+    const bool reliable = keyed || call.rpc->info->rpc.reliable;
     // Large fields are state too, so they go first. An unreliable call is not worth a longer queue.
     std::uint64_t follows = 0;
     if (const auto large = large_.find(index); large != large_.end()) {
@@ -229,8 +238,9 @@ void Viewer::send_call(SlotIndex index, const OutgoingCall& call) {
         follows = calls_[index].reliable_before;
     }
     BitWriter message;
-    write_kind(MessageKind::call, message);
+    write_kind(event ? MessageKind::event : MessageKind::call, message);
     Subject{now(), index, call.actor.id(), call.rpc->index}.write(message);
+    if (event) write_event_key(keyed ? call.key : PredictionKey{}, message);
     write_buffer(call.arguments, message);
     if (!reliable) message.write_number(follows);
     send_about(index, reliable ? Channel::reliable : Channel::unreliable, message);
@@ -301,6 +311,7 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
         return;
     }
     slot.acked = tick;
+    receipts_.acknowledge(item.slot, tick);
     if (item.announces_hot) slot.streamed = item.hot != 0;
     if (slot.state != Slot::State::open) return;
     slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
@@ -329,7 +340,7 @@ std::size_t Viewer::memory() const {
     constexpr std::size_t map_node = 48;
     std::size_t bytes = sizeof *this + slots_.capacity() * sizeof(Slot) +
                         vacant_.capacity() * sizeof(SlotIndex) + dirty_.memory() +
-                        ledger_.memory() + group_.memory() +
+                        ledger_.memory() + group_.memory() + receipts_.memory() +
                         calls_.size() * (map_node + sizeof(Calls)) +
                         large_.size() * (map_node + sizeof(LargeFields));
     for (const SentNote& note : in_flight_.storage())

@@ -83,7 +83,7 @@ public:
     /// Tells of the destruction of a level's actor for which there is no slot.
     void bury(const ClassLayout& layout, ActorId id);
 
-    void send_call(SlotIndex index, const OutgoingCall& call);
+    void send(SlotIndex index, const OutgoingCall& call);
     void send_large_fields();
 
     void begin_loading(LevelVisit level);
@@ -118,7 +118,7 @@ private:
 
     [[nodiscard]] Tick now() const { return player_.world->tick; }
     void set_awaited(Slot& slot, bool awaited);
-    [[nodiscard]] RecordHead head_for(const Slot& slot, LaneMask streamed) const;
+    [[nodiscard]] RecordHead head_for(SlotIndex index, LaneMask streamed) const;
     void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
     SlotIndex take_slot();
     void vacate(SlotIndex index);
@@ -149,6 +149,8 @@ private:
     Loading loading_;
 
     std::uint64_t reliable_calls_ = 0;
+    Word keyed_events_ = 0;  // Sent so far, modulo 2^32.
+    PendingReceipts receipts_;
     std::map<SlotIndex, Calls> calls_;
     std::map<SlotIndex, LargeFields> large_;
     std::map<SlotIndex, BitWriter> endings_;

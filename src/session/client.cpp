@@ -5,6 +5,8 @@
 #include "prediction/drawing.hpp"
 #include "prediction/pose_history.hpp"
 #include "prediction/uplink_writer.hpp"
+#include "prediction/overlays.hpp"
+#include "prediction/predicted_events.hpp"
 #include "replication/server_calls.hpp"
 #include "session/fingerprint.hpp"
 #include "session/greeting.hpp"
@@ -42,8 +44,9 @@ public:
         fades.decay(std::max(Duration{}, time - std::exchange(now, time)));
         receive();
         if (playing()) play();
+        events.play();
         dialer->flush(now);
-        if (dialer->ended()) predictor.commands().abandon();
+        dialer->ended() ? abandon() : judge();
         predictor.commands().outcomes().fire();
         poses.note_edits();
         retire(world);
@@ -70,6 +73,8 @@ public:
     UplinkWriter uplink{predictor};
     Drawing drawing;
     PoseHistory poses{world, 2 * max_prediction};
+    PredictedEvents events{world, presenter, predictor.commands()};
+    Overlays overlays{world, presenter, predictor.commands()};
     std::optional<Hello> hello;  ///< Until it is sent.
     RejoinSecret secret{};
     Time now;
@@ -78,6 +83,17 @@ public:
 private:
     void give_up(const char* detail) {
         dialer->disconnect({DisconnectReason::protocol_error, detail}, now);
+    }
+
+    void judge() {
+        events.judge(receiver.group());
+        overlays.judge(receiver.group().tick(), timeline.drawn());
+    }
+
+    void abandon() {
+        predictor.commands().abandon();
+        events.abandon();
+        overlays.abandon();
     }
 
     void receive() {
@@ -101,7 +117,7 @@ private:
     bool read(const Message& message) {
         BitReader in(message.bytes);
         const MessageKind kind = read_kind(in);
-        if (kind == MessageKind::call || kind == MessageKind::field)
+        if (kind == MessageKind::call || kind == MessageKind::field || kind == MessageKind::event)
             return presenter.add_message(kind, message.channel, in);
         if (world.local_player != PlayerId::none) return false;
         if (kind == MessageKind::mismatch) {
@@ -242,7 +258,9 @@ double Client::progress() const {
 View Client::view() const { return view(state_->now); }
 
 View Client::view(Time frame) const {
-    return {state_->world, state_->drawing.draw(frame - state_->now)};
+    const double tick = state_->drawing.draw(frame - state_->now);
+    state_->overlays.draw();
+    return {state_->world, tick};
 }
 
 void Client::on_correction(std::function<void(const Correction&)> corrected) {

@@ -38,6 +38,7 @@ Fingerprint::Fingerprint(const Catalog& catalog) {
     add_messages("input", catalog.inputs);
     add_messages("command", catalog.commands);
     add_messages("rpc", catalog.rpcs);
+    add_messages("event", catalog.events);
     add_messages("join message", catalog.join_messages);
     for (const LevelInfo& level : catalog.description.levels) add_level(catalog, level);
 }

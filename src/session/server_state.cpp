@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "prediction/events.hpp"
 #include "world/lifecycle.hpp"
 #include "world/notifications.hpp"
 #include "world/ownership.hpp"
@@ -87,10 +88,12 @@ void ServerState::run_tick() {
     detail::run_tick(world, tick, Mode::ticking, hooks_);
     notify(world);
     commands.outcomes().fire();
+    play_for_host(world, played_for_host_);
     if (world.shows()) host_view_.note_tick(world);
     if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
     if (lobby) replicator.replicate();
     world.outbox.clear();
+    played_for_host_ = 0;
     poses.record(static_cast<double>(tick.number));
     retire(world);
     if (lobby) lobby->flush();

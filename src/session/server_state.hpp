@@ -44,6 +44,7 @@ private:
     TickHooks hooks_;
     HostView host_view_;
     Time now_;
+    std::size_t played_for_host_ = 0;  // How far into the outbox, which may last several ticks.
     bool stopping_ = false;
     bool updating_ = false;
     std::optional<Time> epoch_;  // The time of tick zero of those counted below.

@@ -27,33 +27,6 @@ Result<> call_server(ActorRecord& actor, const MessageLayout& rpc, const void* m
     return prepare(actor, rpc, message).and_then(world.send_to_server);
 }
 
-std::optional<std::vector<PlayerId>> audience_of(ActorRecord& actor, const MessageLayout& rpc) {
-    const ConditionSet& condition = rpc.audience;
-    const bool to_all = rpc.info->rpc.to == To::all;
-    if (to_all && condition.always_true()) return std::nullopt;
-    const Facts facts = condition.actor_facts(actor);
-    std::vector<PlayerId> audience;
-    const auto consider = [&](PlayerRecord& player) {
-        if (player.id == PlayerId::none) return;
-        if (condition.evaluate(facts | condition.viewer_facts(actor, player)) != 0)
-            audience.push_back(player.id);
-    };
-    if (to_all) {
-        std::ranges::for_each(actor.world->players, consider);
-    } else if (PlayerRecord* owner = find_player(*actor.world, actor.header().owner)) {
-        consider(*owner);
-    }
-    std::ranges::sort(audience);
-    return audience;
-}
-
-/// A dedicated server runs its own multicasts. A host is a viewer like any other.
-bool runs_on_server(ActorRecord& actor, const OutgoingCall& call) {
-    PlayerRecord* host = find_player(*actor.world, actor.world->local_player);
-    if (host == nullptr) return call.rpc->info->rpc.to == To::all;
-    return call.is_for(host->id) && actor.layout->visible.holds(actor, *host);
-}
-
 Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* message) {
     WorldState& world = *actor.world;
     if (actor.role != Role::authority) return {};
@@ -75,6 +48,32 @@ Result<> call_clients(ActorRecord& actor, const MessageLayout& rpc, const void* 
 }
 
 }  // namespace
+
+std::optional<std::vector<PlayerId>> audience_of(ActorRecord& actor, const MessageLayout& rpc) {
+    const ConditionSet& condition = rpc.audience;
+    const bool to_all = rpc.info->rpc.to == To::all;
+    if (to_all && condition.always_true()) return std::nullopt;
+    const Facts facts = condition.actor_facts(actor);
+    std::vector<PlayerId> audience;
+    const auto consider = [&](PlayerRecord& player) {
+        if (player.id == PlayerId::none) return;
+        if (condition.evaluate(facts | condition.viewer_facts(actor, player)) != 0)
+            audience.push_back(player.id);
+    };
+    if (to_all) {
+        std::ranges::for_each(actor.world->players, consider);
+    } else if (PlayerRecord* owner = find_player(*actor.world, actor.header().owner)) {
+        consider(*owner);
+    }
+    std::ranges::sort(audience);
+    return audience;
+}
+
+bool runs_on_server(ActorRecord& actor, const OutgoingCall& call) {
+    PlayerRecord* host = find_player(*actor.world, actor.world->local_player);
+    if (host == nullptr) return call.rpc->info->rpc.to == To::all;
+    return call.is_for(host->id) && actor.layout->visible.holds(actor, *host);
+}
 
 Result<> call(ActorRecord& actor, TypeKey type, const void* message) {
     const MessageLayout* rpc = find_message(actor.world->catalog->rpcs, type);

@@ -12,6 +12,12 @@ inline constexpr std::size_t max_calls_in_a_tick = 16384;
 
 Result<> call(ActorRecord& actor, TypeKey type, const void* message);
 
+/// For `OutgoingCall::audience`.
+std::optional<std::vector<PlayerId>> audience_of(ActorRecord& actor, const MessageLayout& rpc);
+
+/// A dedicated server runs its own multicasts. A host is a viewer like any other.
+bool runs_on_server(ActorRecord& actor, const OutgoingCall& call);
+
 /// Runs the class's handler, if it has one.
 void run_call(ActorRecord& actor, const MessageLayout& rpc, const void* message, Player sender);
 

@@ -176,6 +176,8 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
     if (mistake.empty())
         mistake = check_handlers(info.on_command, catalog.commands, "on_command", "command");
     if (mistake.empty()) mistake = check_handlers(info.on_call, catalog.rpcs, "on_call", "rpc");
+    if (mistake.empty())
+        mistake = check_handlers(info.on_event, catalog.events, "on_event", "event");
     if (!mistake.empty()) return mistake;
 
     layout.input = find_message(catalog.inputs, info.on_input.type);
@@ -256,6 +258,7 @@ Mistake build(Catalog& catalog) {
     if (mistake.empty())
         mistake = add_messages(catalog, "command", game.commands, catalog.commands);
     if (mistake.empty()) mistake = add_messages(catalog, "rpc", game.rpcs, catalog.rpcs);
+    if (mistake.empty()) mistake = add_messages(catalog, "event", game.events, catalog.events);
     if (mistake.empty())
         mistake = add_messages(catalog, "join message", game.join_messages, catalog.join_messages);
     if (mistake.empty()) mistake = add_classes(catalog);

@@ -51,6 +51,7 @@ struct Catalog {
     Messages inputs;
     Messages commands;
     Messages rpcs;
+    Messages events;
     Messages join_messages;
     std::vector<std::string> switches;
     Duration tick_length{};

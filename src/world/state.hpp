@@ -24,6 +24,7 @@ struct PlayerRecord;
 struct WorldState;
 class CommandSink;
 class PoseHistory;
+class Overlays;
 
 /// Before every tick, and far enough from the end of the range to subtract.
 inline constexpr Tick never{-(std::int64_t{1} << 62)};
@@ -98,13 +99,20 @@ struct PlayerRecord {
     }
 };
 
-/// A remote function that has been called here, and is yet to be sent.
+/// A remote function that has been called here and is yet to be sent, or likewise an event, or the
+/// receipt for an overlay, which has no message.
 struct OutgoingCall {
+    enum class Kind : std::uint8_t { call, event, receipt };
+
     Actor actor;
     const MessageLayout* rpc = nullptr;
     Buffer arguments;
     /// Whom the server's call is for, as things stood when it was made. Nothing is everybody.
     std::optional<std::vector<PlayerId>> audience;
+    Kind kind = Kind::call;
+    PredictionKey key;
+    PlayerId predictor = PlayerId::none;  ///< The player whose key it is.
+    Tick tick;
 
     [[nodiscard]] bool is_for(PlayerId player) const {
         return !audience || std::ranges::binary_search(*audience, player);
@@ -185,6 +193,7 @@ struct WorldState {
     std::function<Result<>(const OutgoingCall&)> send_to_server;
     CommandSink* commands = nullptr;
     PoseHistory* pose_history = nullptr;
+    Overlays* overlays = nullptr;  ///< On a client.
 
     std::function<void(const Error&)> on_problem;
     std::set<std::string> problems;
@@ -223,6 +232,10 @@ struct Access {
     static PlayerRecord* record(const Player& player) {
         return player.record_ != nullptr && player.record_->id == player.id_ ? player.record_
                                                                              : nullptr;
+    }
+
+    static void* edit(const Actor& actor, TypeKey component) {
+        return actor.edit(component, false);
     }
 
     static WorldState& state(const World& world) { return *world.state_; }

@@ -13,7 +13,7 @@ struct PredictionState;
 Prediction issue_command(Actor actor, TypeKey type, const void* command, const Prediction& base);
 }  // namespace detail
 
-/// One command, from `Actor::command` until its outcome is known. Keeping it is optional.
+/// One command or event, until its outcome is known. Keeping it is optional.
 ///
 /// Each delegate fires at most once, after the state that the verdict covers is in the world, and
 /// never during a resimulation. One that is added late fires at once. Rejections that arrive
@@ -47,7 +47,9 @@ private:
 /// client together with the state that the command left.
 class ScopedPredictionWindow {
 public:
-    ScopedPredictionWindow(Step& step, PredictionKey key);
+    /// A system that opens one names the predicted actor that it is `acting` for, since a key means
+    /// something only to that actor's player.
+    ScopedPredictionWindow(Step& step, PredictionKey key, Actor acting = {});
     /// With the next key that depends on the current one.
     explicit ScopedPredictionWindow(Step& step);
     ScopedPredictionWindow(const ScopedPredictionWindow&) = delete;
@@ -61,6 +63,7 @@ private:
     PredictionKey key_;
     PredictionKey outer_key_;
     std::uint32_t outer_dependents_;
+    detail::ActorRecord* outer_acting_;
 };
 
 template <class Command>

@@ -123,7 +123,7 @@ private:
     detail::ComponentInfo* info_;
 };
 
-/// Describes an input, a command, a remote function or the join message.
+/// Describes an input, a command, a remote function, an event or the join message.
 template <class T>
 class MessageBuilder {
 public:
@@ -253,6 +253,24 @@ public:
                      function(actor, *static_cast<const Message*>(message));
                  } else {
                      function(actor, *static_cast<const Message*>(message), sender);
+                 }
+             }});
+        return *this;
+    }
+
+    /// `void (Actor, const Event&)`. It runs where the game is shown, outside any tick. A third
+    /// parameter, a `const Prediction&`, tells once whether the event is confirmed or cancelled.
+    template <class Function>
+    ClassBuilder& on_event(Function function) {
+        using Event = detail::MessageOf<Function>;
+        info_->on_event.push_back(
+            {detail::type_key<Event>(),
+             [function = std::move(function)](Actor actor, const void* event,
+                                              [[maybe_unused]] const Prediction& outcome) {
+                 if constexpr (std::is_invocable_v<Function, Actor, const Event&>) {
+                     function(actor, *static_cast<const Event*>(event));
+                 } else {
+                     function(actor, *static_cast<const Event*>(event), outcome);
                  }
              }});
         return *this;

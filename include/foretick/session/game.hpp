@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "foretick/core/error.hpp"
+#include "foretick/prediction/events.hpp"
 #include "foretick/session/builders.hpp"
 
 namespace ft {
@@ -48,6 +49,14 @@ public:
     template <class T>
     RpcBuilder<T> rpc(std::string name, RpcOptions options = {}) {
         return RpcBuilder<T>(add<T>(description_.rpcs, std::move(name), std::move(options)));
+    }
+
+    /// Something that happens to an actor and is played once, such as a sound: see `Actor::emit`.
+    template <class T>
+    MessageBuilder<T> event(std::string name, const EventOptions& options = {}) {
+        return MessageBuilder<T>(
+            add<T>(description_.events, std::move(name),
+                   {.to = To::all, .reliable = options.reliable, .when = options.when}));
     }
 
     /// What a client says about itself when it asks to join.

@@ -149,6 +149,17 @@ public:
         return call(detail::type_key<Message>(), &message);
     }
 
+    /// Emits an event, from the same code on both sides. Each viewer's `on_event` runs once: at
+    /// once for a client that predicted it, and otherwise when the server's arrives.
+    template <class Event>
+    void emit(const Event& event) const;
+
+    /// Runs `change(component)` as an edit. Where predicted code may not edit this actor, it
+    /// changes only what views draw, until the actor's own state shows what the server did. It then
+    /// runs for every view, so it must capture by value and change nothing else.
+    template <class Component, class Function>
+    void overlay(Function change) const;
+
     friend bool operator==(const Actor& a, const Actor& b) {
         return a.record_ == b.record_ && a.life_ == b.life_;
     }

@@ -75,6 +75,13 @@ struct RpcOptions {
     double max_rate = 60;
 };
 
+struct EventOptions {
+    /// Which viewers get it from the server, among those that have the actor.
+    Condition when;
+    /// If not, a viewer may miss it. A player who may have predicted it never does.
+    bool reliable = true;
+};
+
 // Options for a component's field, to give after its quantiser and condition.
 
 /// The owner is sent this field like any viewer, and does not predict it: coins, a score.

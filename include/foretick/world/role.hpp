@@ -37,6 +37,7 @@ enum class Verdict : std::uint8_t {
     too_late,           ///< It reached the server past the lateness limit.
     too_many,           ///< Too many commands are waiting, or came too fast.
     disconnected,
+    mispredicted,  ///< Of an event: the server passed that point without emitting it.
 };
 
 }  // namespace ft

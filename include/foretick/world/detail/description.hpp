@@ -42,7 +42,7 @@ struct ComponentInfo {
     std::string mistake;
 };
 
-/// An input, a command, a remote function or a join message. The format's name is the message's.
+/// An input, a command, a remote function, an event or a join message, under its format's name.
 struct MessageInfo {
     ValueType type;
     Format format;
@@ -84,6 +84,7 @@ struct ClassInfo {
     std::vector<Handler<void(Actor, const void*, Player)>> on_call;
     std::vector<HitboxInfo> hitboxes;
     bool rewound = false;
+    std::vector<Handler<void(Actor, const void*, const Prediction&)>> on_event;
 };
 
 struct PlacedInfo {
@@ -117,6 +118,7 @@ struct Description {
     std::deque<MessageInfo> inputs;
     std::deque<MessageInfo> commands;
     std::deque<MessageInfo> rpcs;
+    std::deque<MessageInfo> events;
     std::deque<MessageInfo> join_messages;
     std::deque<ClassInfo> classes;
     std::deque<LevelInfo> levels;

@@ -141,6 +141,7 @@ Verdict CommandSink::run_handler(const Command& command) {
     if (handler == nullptr || !arguments) return Verdict::not_allowed;
 
     Value input = actor->input;
+    const std::optional<Tick> press = actor->press;
     const double view_lag = actor->view_lag;
     if (command.input && actor->input) apply_input(*actor, command.input);
     before_ = actor->block;
@@ -148,6 +149,7 @@ Verdict CommandSink::run_handler(const Command& command) {
     if (verdict != Verdict::accepted) restore_components(*actor, before_);
     if (command.input) actor->input = input;
     actor->view_lag = view_lag;
+    actor->press = press;
     return verdict;
 }
 

@@ -78,6 +78,7 @@ std::optional<TickInput> InputTrack::take(Tick tick) {
     const TickInput& pressed = *at(last_press_);
     if (!input) input.emplace(TickInput{layout_->neutral});
     copy_presses(*layout_, input->lanes, pressed.lanes);
+    input->press = last_press_;
     input->view =
         ViewLag::between(static_cast<double>(last_press_.number) - pressed.view.ticks(), tick);
     return input;
@@ -86,6 +87,7 @@ std::optional<TickInput> InputTrack::take(Tick tick) {
 void apply_input(ActorRecord& actor, const std::optional<TickInput>& input) {
     const MessageLayout& layout = *actor.layout->input;
     actor.input = layout.defaults;
+    actor.press = input ? input->press : std::nullopt;
     actor.view_lag = input ? input->view.ticks() : 0;
     if (!input) return;
     for (const Leaf& leaf : layout.leaves)

@@ -32,6 +32,7 @@ struct ViewLag {
 struct TickInput {
     std::array<Lane, max_input_lanes> lanes{};
     ViewLag view;
+    std::optional<Tick> press;  ///< The stamp of the press that `InputTrack::take` gave it.
 };
 
 bool has_press(const MessageLayout& layout, const TickInput& input);

@@ -81,7 +81,8 @@ void Overlays::add(ActorRecord& target, PredictionKey key, std::uint32_t compone
                                          target.layout->name(), max_overlays));
     }
     overlays_.push_back({handle(target), key, component, std::move(change), world_.tick,
-                         target.replica, commands_.undecided_root(key)});
+                         target.replica, commands_.undecided_root(key),
+                         world_.acting != nullptr ? world_.acting->press : std::nullopt});
 }
 
 void Overlays::note_shown(ActorRecord& actor, Tick tick, std::span<const Receipt> receipts) {
@@ -100,16 +101,19 @@ bool Overlays::Overlay::is_void() const {
     if (replica != 0 && actor->replica != replica) return true;
     if (command) return command->rejected();
     // Had the server come to this change, that state would have brought the receipt.
-    return shown_at >= std::max(tick, answered_at);
+    return !press && shown_at >= std::max(tick, answered_at);
 }
 
-void Overlays::judge(Tick passed, double drawn) {
+void Overlays::judge(Tick decided) {
     for (Overlay& overlay : overlays_) {
-        if (!overlay.command || overlay.command->verdict != Verdict::accepted) continue;
-        overlay.command.reset();
-        overlay.answered_at = passed;
+        const bool accepted = overlay.command && overlay.command->verdict == Verdict::accepted;
+        const bool pressed = overlay.press && *overlay.press <= decided;
+        if (accepted) overlay.command.reset();
+        if (pressed) overlay.press.reset();
+        if (accepted || pressed) overlay.answered_at = world_.group_tick;
     }
-    const double oldest = drawn - static_cast<double>(world_.catalog->ticks(overlay_timeout));
+    const double oldest =
+        world_.drawn_tick - static_cast<double>(world_.catalog->ticks(overlay_timeout));
     std::erase_if(overlays_, [&](const Overlay& overlay) {
         return overlay.is_void() || static_cast<double>(overlay.tick.number) < oldest;
     });

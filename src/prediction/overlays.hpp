@@ -26,8 +26,8 @@ public:
     /// Takes an overlay from the running tick.
     void add(ActorRecord& target, PredictionKey key, std::uint32_t component, Change change);
 
-    /// Drops those that will get no receipt. `passed` is the tick of the newest group.
-    void judge(Tick passed, double drawn);
+    /// Drops those that will get no receipt. The server has run all presses up to `decided`.
+    void judge(Tick decided);
     void abandon() { overlays_.clear(); }
 
     /// Changes the targets' drawn copies. It must come once after each blend.
@@ -42,7 +42,8 @@ private:
         Tick tick;                                 // Of its latest simulation.
         std::uint64_t replica = 0;                 // The target's, once it has one.
         std::shared_ptr<PredictionState> command;  // That it follows from, while that is undecided.
-        Tick answered_at = never;                  // By when the server had run that command.
+        std::optional<Tick> press;                 // Likewise.
+        Tick answered_at = never;                  // By when the server had run those.
         Tick shown_at = never;                     // Of the target's state.
 
         [[nodiscard]] bool is_void() const;

@@ -79,9 +79,9 @@ bool PredictedEvents::confirm(const Subject& subject, PredictionKey key) {
     return true;
 }
 
-void PredictedEvents::judge(const GroupReceiver& group) {
+void PredictedEvents::judge(const GroupReceiver& group, Tick decided) {
     // Groups stop when they have no members, and so does all that could be emitted.
-    const Tick passed = group.has_members() ? group.tick() : max_tick;
+    const Tick passed = group.has_members() ? decided : max_tick;
     for (Known& event : known_) {
         if (!event.outcome) continue;
         if (const std::optional<Verdict> verdict = objection(event, passed, group.events_sent())) {

@@ -27,7 +27,7 @@ public:
     void play();
 
     /// Cancels what the server has decided against. The prediction must rest on this group.
-    void judge(const GroupReceiver& group);
+    void judge(const GroupReceiver& group, Tick decided);
 
     /// Cancels whatever is undecided.
     void abandon();

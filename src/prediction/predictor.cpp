@@ -179,6 +179,20 @@ void Predictor::draw(double share) const {
     }
 }
 
+Tick Predictor::decided_until() {
+    Tick until = world_.group_tick;
+    const Tick last_press = std::max(keys_.last_press(until), until - lateness_limit);
+    for (PredictedActor& member : members_) {
+        if (member.record() == nullptr || member.inputs() == nullptr) continue;
+        for (Tick tick = last_press + 1; tick <= until; ++tick) {
+            const TickInput* input = member.inputs()->at(tick);
+            if (input != nullptr && has_press(*member.record()->layout->input, *input))
+                until = tick - 1;
+        }
+    }
+    return until;
+}
+
 std::vector<Actor> Predictor::controlled() const {
     std::vector<Actor> actors;
     for (const PredictedActor& member : members_) {

@@ -34,6 +34,9 @@ public:
     /// Draws each member this share of the way through its last tick.
     void draw(double share) const;
 
+    /// The newest group's tick, or the one before a press that the server may yet run late.
+    [[nodiscard]] Tick decided_until();
+
     /// The newest tick that inputs were made for.
     [[nodiscard]] Tick input_tick() const { return input_tick_; }
     [[nodiscard]] std::vector<Actor> controlled() const;

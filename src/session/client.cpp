@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "prediction/drawing.hpp"
-#include "prediction/pose_history.hpp"
-#include "prediction/uplink_writer.hpp"
 #include "prediction/overlays.hpp"
+#include "prediction/pose_history.hpp"
 #include "prediction/predicted_events.hpp"
+#include "prediction/uplink_writer.hpp"
 #include "replication/server_calls.hpp"
 #include "session/fingerprint.hpp"
 #include "session/greeting.hpp"
@@ -86,8 +86,9 @@ private:
     }
 
     void judge() {
-        events.judge(receiver.group());
-        overlays.judge(receiver.group().tick(), timeline.drawn());
+        const Tick decided = predictor.decided_until();
+        events.judge(receiver.group(), decided);
+        overlays.judge(decided);
     }
 
     void abandon() {

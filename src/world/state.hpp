@@ -71,9 +71,10 @@ struct ActorRecord {
     Tick predicted_until = never;  ///< The last tick whose prediction group held it, on a client.
 
     Value input;
-    double view_lag = 0;  ///< In ticks, from the view that the input was made in to its tick.
-    Value seen;           ///< As the last notifications left it.
-    Value drawn;          ///< As the current view shows it, if that differs.
+    std::optional<Tick> press;  ///< The stamp of the press that this tick runs, if any.
+    double view_lag = 0;        ///< In ticks, from the view that the input was made in to its tick.
+    Value seen;                 ///< As the last notifications left it.
+    Value drawn;                ///< As the current view shows it, if that differs.
     std::uint64_t drawn_frame = 0;
 
     [[nodiscard]] bool alive() const { return stage == Stage::alive; }

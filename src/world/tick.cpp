@@ -32,10 +32,13 @@ void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
     WorldState& world = *actor.world;
     if (actor.predictor != nullptr || actor.controller != nullptr ||
         actor.role == Role::autonomous_proxy) {
-        const auto stamp = static_cast<std::uint32_t>(world.tick.number);
+        // A press keeps its keys when it runs late, and they differ from those that its own tick
+        // then had without it.
+        const bool pressed = phase == Phase::movement && actor.press;
+        const auto stamp = static_cast<std::uint32_t>((pressed ? *actor.press : world.tick).number);
         world.window = {PredictionKey::root(PredictionKey::Origin::input, stamp)
                             .dependent(identity_of(actor))
-                            .dependent(static_cast<std::uint32_t>(phase))};
+                            .dependent(static_cast<std::uint32_t>(phase) + (pressed ? 1 : 0))};
     }
     world.acting = &actor;
     action();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "foretick/core/random.hpp"
@@ -30,6 +31,7 @@ struct Secret {
 
 struct Trigger {
     bool pulled = false;
+    int tapped = 0;
 };
 
 struct Fire {
@@ -37,6 +39,7 @@ struct Fire {
     int delay = 0;
     int bangs = 1;
     ft::ActorId at;
+    bool throws = false;
 };
 
 struct Bang {
@@ -82,6 +85,7 @@ Verdict fire(ft::Actor hero, const Fire& fire, ft::Step& step) {
         for (int i = 0; i < fire.bangs; ++i)
             (fire.at ? step.world().find(fire.at) : hero).emit(Bang{fire.sound});
     }
+    if (fire.throws) step.world().spawn("Grenade");
     log.in_command = false;
     return hero.get<Secret>().jammed || fire.sound < 0 ? Verdict{7} : Verdict::accepted;
 }
@@ -89,8 +93,9 @@ Verdict fire(ft::Actor hero, const Fire& fire, ft::Step& step) {
 /// Carries a key across a wait, as an ability does.
 void burn_fuses(ft::Step& step) {
     for (const ft::Actor hero : step.actors<Gun>()) {
-        if (hero.get<Gun>().fuse != step.tick() || hero.get<Secret>().muffled) continue;
-        const ft::ScopedPredictionWindow window(step, {hero.get<Gun>().fuse_key}, hero);
+        const Gun& gun = hero.get<Gun>();
+        if (gun.fuse_key == 0 || gun.fuse != step.tick() || hero.get<Secret>().muffled) continue;
+        const ft::ScopedPredictionWindow window(step, {gun.fuse_key}, hero);
         hero.emit(Bang{fuse_sound});
     }
 }
@@ -113,22 +118,34 @@ ft::Game make_game(bool reliable = true) {
         .field("fuse", &Gun::fuse)
         .field("fuse_key", &Gun::fuse_key);
     game.component<Secret>("Secret");
-    game.input<Trigger>().field("pulled", &Trigger::pulled);
+    game.input<Trigger>()
+        .field("pulled", &Trigger::pulled)
+        .field("tapped", &Trigger::tapped, ft::Range{0, 2}, ft::press);
     game.command<Fire>("Fire")
         .field("sound", &Fire::sound)
         .field("delay", &Fire::delay)
         .field("bangs", &Fire::bangs)
-        .field("at", &Fire::at);
+        .field("at", &Fire::at)
+        .field("throws", &Fire::throws);
     game.event<Bang>("Bang", {.reliable = reliable}).field("sound", &Bang::sound);
     game.event<Whisper>("Whisper", {.when = ft::when::owner});
     game.actor<Gun, Secret>("Hero", {.visible = ft::when::owner || !ft::when::switched("hidden")})
         .on_input([](ft::Actor hero, const Trigger& trigger, ft::Step& /*step*/) {
             if (trigger.pulled) hero.emit(Bang{trigger_sound});
+            if (trigger.tapped != 0) hero.emit(Bang{trigger.tapped});
+            if (trigger.tapped == 2) ++hero.edit<Gun>().shots;
         })
         .on_command(fire)
         .on_event(hear)
         .on_event([](ft::Actor hero, const Whisper& /*whisper*/) {
             ++hero.world().context<Log>()->whispers;
+        });
+    game.actor<Gun>("Grenade", {.remote_role = ft::Role::autonomous_proxy})
+        .on_event(hear)
+        .on_tick([](ft::Actor grenade, ft::Step& /*step*/) {
+            const int age = ++grenade.edit<Gun>().shots;
+            if (age == 2 || age == 30) grenade.emit(Bang{age});
+            if (age == 30) grenade.destroy();
         });
     game.system(ft::Phase::abilities, burn_fuses);
     return game;
@@ -240,13 +257,42 @@ TEST_F(Events, KeepTheirIdentityWhenALateCommandMovesThem) {
 }
 
 TEST_F(Events, FollowFromInputsToo) {
-    int pulls = 3;
-    owner.client.sample<Trigger>([&] { return Trigger{pulls-- > 0}; });
+    const ft::Tick until = owner.client.world().tick() + 3;
+    owner.client.sample<Trigger>([&] { return Trigger{owner.client.world().tick() < until}; });
     bed.run_ticks(5);
     EXPECT_EQ(owner.log.played.size(), 3U);
     bed.run(1s);
     EXPECT_EQ(owner.log.sounds(), std::vector(3, trigger_sound));
     EXPECT_EQ(other.log.sounds(), std::vector(3, trigger_sound));
+    for (const Played& played : owner.log.played)
+        EXPECT_EQ(played.verdicts, Verdicts{Verdict::accepted});
+}
+
+TEST_F(Events, KeepTheirIdentityWhenAPressRunsLate) {
+    int tap = 0;
+    owner.client.sample<Trigger>([&] { return Trigger{.tapped = std::exchange(tap, 0)}; });
+    // Only the second changes any state, and so causes resimulations.
+    for (const int kind : {1, 2}) {
+        bed.link(owner.client).set_faults({.latency = 100ms, .loss = 1}, {.latency = 100ms});
+        tap = kind;
+        bed.run(200ms);
+        bed.link(owner.client).set_faults({.latency = 100ms}, {.latency = 100ms});
+        bed.run(1s);
+    }
+    EXPECT_GT(owner.client.stats().corrections, 0U);
+    ASSERT_THAT(owner.log.sounds(), ElementsAre(1, 2));
+    for (const Played& played : owner.log.played)
+        EXPECT_EQ(played.verdicts, Verdicts{Verdict::accepted});
+}
+
+TEST_F(Events, OfAPredictedSpawnPlayOnce) {
+    owner.fire({.throws = true});
+    bed.run_ticks(8);
+    EXPECT_THAT(owner.log.sounds(), ElementsAre(0, 2));
+    ++owner.hero.edit<Gun>().nudges;
+    bed.run(2s);
+    EXPECT_THAT(owner.log.sounds(), ElementsAre(0, 2, 30));
+    EXPECT_THAT(other.log.sounds(), ElementsAre(0, 2, 30));
     for (const Played& played : owner.log.played)
         EXPECT_EQ(played.verdicts, Verdicts{Verdict::accepted});
 }
@@ -260,8 +306,8 @@ TEST_F(Events, AreCancelledByADisconnect) {
 }
 
 TEST_F(Events, AreCancelledWhenTheirPlayerHasNothingLeftToPredict) {
-    int pulls = 1;
-    owner.client.sample<Trigger>([&] { return Trigger{pulls-- > 0}; });
+    const ft::Tick until = owner.client.world().tick() + 1;
+    owner.client.sample<Trigger>([&] { return Trigger{owner.client.world().tick() < until}; });
     owner.hero.destroy();
     bed.run(1s);
     ASSERT_THAT(owner.log.sounds(), ElementsAre(trigger_sound));
@@ -326,7 +372,7 @@ TEST_F(Events, OfAClientsOwnActorStayThere) {
 }
 
 TEST(EventsOfAHost, PlayOnceUnderTheirConditions) {
-    Match match({.server = {.host = true}});
+    Match match({.server = {.host = true, .send_rate = 20}});
     const ft::Actor hero = match.bed.world().spawn("Hero");
     match.bed.world().find(match.bed.world().local_player()).control(hero);
     hero.command(Fire{.sound = 1});
@@ -370,8 +416,8 @@ TEST(EventDescriptions, AreCheckedAndComparedOnJoining) {
               "class Mute: the type of an on_event is not described; call game.event for it");
 }
 
-/// Fires at random, while the server jams, muffles and nudges the gun. Returns the sounds of the
-/// shots that were heard there.
+/// Fires at random, while the server jams, muffles and nudges the gun. Returns the sounds that the
+/// host heard.
 std::vector<int> play_at_random(Match& match, std::uint64_t seed, int shots) {
     ft::Random random(seed);
     for (int sound = 0; sound < shots; ++sound) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "foretick/core/random.hpp"
 #include "foretick/session/test_bed.hpp"
@@ -30,6 +31,7 @@ struct Sword {
 
 struct Swing {
     bool held = false;
+    bool tapped = false;
 };
 
 struct Strike {
@@ -59,11 +61,11 @@ ft::Game make_game() {
     game.component<Sword>("Sword")
         .field("nudges", &Sword::nudges)
         .field("locked_on", &Sword::locked_on);
-    game.input<Swing>().field("held", &Swing::held);
+    game.input<Swing>().field("held", &Swing::held).field("tapped", &Swing::tapped, ft::press);
     game.command<Strike>("Strike").field("target", &Strike::target).field("times", &Strike::times);
     game.actor<Health, Sword>("Hero").on_command(strike).on_input(
         [](ft::Actor hero, const Swing& swing, ft::Step& step) {
-            if (swing.held) hurt(step.world().find(hero.get<Sword>().locked_on));
+            if (swing.held || swing.tapped) hurt(step.world().find(hero.get<Sword>().locked_on));
         });
     game.actor<Health>("Post", {.visible = !ft::when::switched("hidden")});
     game.actor<Health>("Slow", {.update_rate = 1});
@@ -76,8 +78,12 @@ ft::Game make_game() {
 constexpr ft::Faults clean{.latency = 100ms};
 
 struct Duel {
-    explicit Duel(std::string_view target_class = "Post", std::uint64_t seed = 1)
-        : bed(make_game(), {.seed = seed, .link = clean, .encrypted = false}),
+    explicit Duel(std::string_view target_class = "Post", std::uint64_t seed = 1,
+                  double send_rate = 0)
+        : bed(make_game(), {.seed = seed,
+                            .link = clean,
+                            .server = {.send_rate = send_rate},
+                            .encrypted = false}),
           target(bed.world().spawn(target_class)),
           hero(bed.world().spawn("Hero", Sword{.locked_on = target.id()})) {
         bed.player(client).control(hero);
@@ -236,7 +242,7 @@ constexpr ft::Faults bad{
 TEST(OverlaysOnABadLink, NeverCountTwiceAndNeverBlinkBack) {
     for (std::uint64_t seed = 1; seed <= 90; ++seed) {
         SCOPED_TRACE(seed);
-        Duel duel(std::array{"Post", "Slow", "Runner"}[seed % 3], seed);
+        Duel duel(std::array{"Post", "Slow", "Runner"}[seed % 3], seed, seed % 4 == 0 ? 20 : 0);
         duel.bed.link(duel.client).set_faults(bad, bad);
         ft::Random random(seed);
         int expected = full;
@@ -254,13 +260,16 @@ TEST(OverlaysOnABadLink, NeverCountTwiceAndNeverBlinkBack) {
     }
 }
 
-TEST(OverlaysOnABadLink, HandOverWhenTheirCommandIsLateAndFramesAreSlow) {
-    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+TEST(OverlaysOnABadLink, HandOverWhenTheirCommandOrPressIsLateAndFramesAreSlow) {
+    for (std::uint64_t seed = 1; seed <= 20; ++seed) {
         SCOPED_TRACE(seed);
         Duel duel(seed % 2 == 0 ? "Post" : "Runner", seed);
         duel.bed.link(duel.client).set_faults({.latency = 100ms, .loss = 1}, bad);
-        duel.strike();
-        ASSERT_TRUE(duel.stays_at(full - 1, 250ms));
+        bool tap = seed > 10;
+        if (!tap) duel.strike();
+        duel.client.sample<Swing>([&] { return Swing{.tapped = std::exchange(tap, false)}; });
+        duel.bed.run_ticks(2);
+        ASSERT_TRUE(duel.stays_at(full - 1, 200ms));
         duel.bed.link(duel.client).set_faults(clean, bad);
         for (int frame = 0; frame < 20; ++frame) {
             duel.bed.pause(duel.client);
@@ -275,12 +284,12 @@ TEST(OverlaysOnABadLink, HandOverWhenTheirCommandIsLateAndFramesAreSlow) {
 TEST(OverlaysOnABadLink, FollowAHeldInputOnEveryTick) {
     Duel duel("Runner");
     duel.bed.link(duel.client).set_faults(clean, bad);
-    int swings = 0;
-    duel.client.sample<Swing>([&] {
-        swings = std::min(swings + 1, 121);
-        return Swing{swings <= 120};
-    });
-    const auto wrong = [&] { return duel.drawn().points != full - std::min(swings, 120); };
+    const ft::Tick start = duel.client.world().tick();
+    const auto swings = [&] {
+        return std::min<std::int64_t>(duel.client.world().tick() - start, 120);
+    };
+    duel.client.sample<Swing>([&] { return Swing{swings() < 120}; });
+    const auto wrong = [&] { return duel.drawn().points != full - swings(); };
     EXPECT_FALSE(duel.bed.run_until(wrong, 4s));
     EXPECT_EQ(duel.known(), full - 120);
 }

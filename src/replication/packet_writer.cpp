@@ -192,7 +192,9 @@ void PacketWriter::commit(const PacketNote::Item& item) {
     // tick.
     // A member's spawn goes with every group: a client that had only the group would take the
     // actor's leaving it for its end.
-    const bool repeats = slot.hot != 0 || (slot.member && !slot.spawn_acked);
+    // A receipt's overlay could time out while its losses were being noticed one by one.
+    const bool repeats =
+        slot.hot != 0 || (slot.member && !slot.spawn_acked) || viewer_.receipts_.any(item.slot);
     viewer_.dirty_.set(item.slot, repeats && !slot.settled());
 }
 

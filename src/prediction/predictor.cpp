@@ -26,7 +26,7 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
     };
 }
 
-bool Predictor::reconcile(const GroupReceiver& group) {
+bool Predictor::reconcile(GroupReceiver& group) {
     const Tick tick = world_.group_tick = group.tick();
     if (!group.read(*world_.catalog, keys_.words(), news_)) return false;
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
@@ -177,6 +177,20 @@ void Predictor::draw(double share) const {
         if (actor != nullptr && actor->role == Role::autonomous_proxy && before != nullptr)
             draw_between(*actor, *before, share, actor->layout->predicted);
     }
+}
+
+Tick Predictor::decided_until() {
+    Tick until = world_.group_tick;
+    const Tick last_press = std::max(keys_.last_press(until), until - lateness_limit);
+    for (PredictedActor& member : members_) {
+        if (member.record() == nullptr || member.inputs() == nullptr) continue;
+        for (Tick tick = last_press + 1; tick <= until; ++tick) {
+            const TickInput* input = member.inputs()->at(tick);
+            if (input != nullptr && has_press(*member.record()->layout->input, *input))
+                until = tick - 1;
+        }
+    }
+    return until;
 }
 
 std::vector<Actor> Predictor::controlled() const {

@@ -26,13 +26,16 @@ public:
     Predictor(WorldState& world, const Presenter& presenter, Fades& fades);
 
     /// Checks the prediction against the newest whole group. False if that is malformed.
-    bool reconcile(const GroupReceiver& group);
+    bool reconcile(GroupReceiver& group);
 
     /// Samples inputs and runs ticks up to the timeline's.
     void advance(const Timeline& timeline);
 
     /// Draws each member this share of the way through its last tick.
     void draw(double share) const;
+
+    /// The newest group's tick, or the one before a press that the server may yet run late.
+    [[nodiscard]] Tick decided_until();
 
     /// The newest tick that inputs were made for.
     [[nodiscard]] Tick input_tick() const { return input_tick_; }

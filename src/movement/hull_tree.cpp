@@ -20,6 +20,7 @@ glm::length_t widest_spread(std::span<const Hull> hulls) {
 /// Ties keep their order, so that the result does not depend on the standard library.
 void sort_along(std::span<Hull> hulls, glm::length_t axis) {
     std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(hulls.size());
     for (std::size_t i = 0; i < hulls.size(); ++i) order.emplace_back(centre_of(hulls[i])[axis], i);
     std::ranges::sort(order);
     std::vector<Hull> sorted;

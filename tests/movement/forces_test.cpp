@@ -108,6 +108,7 @@ TEST(ForceList, ReplacesTheSameTagOrElseTheFirstToEnd) {
     ft::Mover mover;
     const auto ends = [&] {
         std::vector<std::int64_t> all;
+        all.reserve(mover.forces.size());
         for (const ft::Force& force : mover.forces) all.push_back(force.end.number);
         return all;
     };

@@ -6,31 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "../figure.hpp"
 #include "../program.hpp"
 #include "narrow.hpp"
 
 namespace {
 
-enum class Bound : std::uint8_t { under, over, exactly };
-
-/// The worst value of one figure over the seeds, and its target.
-struct Figure {
-    std::string_view key;
-    double worst;
-    Bound bound;
-    double target;
-
-    [[nodiscard]] bool holds() const {
-        if (bound == Bound::exactly) return worst == target;
-        return bound == Bound::under ? worst < target : worst > target;
-    }
-
-    [[nodiscard]] std::string goal() const {
-        if (bound == Bound::exactly) return fmt::format("exactly {}", target);
-        return fmt::format("{} {}", bound == Bound::under ? "under" : "over", target);
-    }
-};
-
+/// The worst value of one figure over the seeds.
 template <class Run>
 Figure worst(std::string_view key, const std::vector<Run>& runs, double Run::* member, Bound bound,
              double target) {
@@ -67,14 +49,14 @@ ft::Result<std::vector<Figure>> measure(unsigned seeds) {
 
 void print_json(const std::vector<Figure>& figures, unsigned seeds) {
     nlohmann::ordered_json line{{"seeds", seeds}};
-    for (const Figure& figure : figures) line[std::string(figure.key)] = rounded(figure.worst);
+    for (const Figure& figure : figures) line[std::string(figure.key)] = rounded(figure.value);
     fmt::print("{}\n", line.dump());
 }
 
 void print_text(const std::vector<Figure>& figures, unsigned seeds) {
     fmt::print("narrow: the worst of {} seeds\n", seeds);
     for (const Figure& figure : figures)
-        fmt::print("  {:<16}{:>9.4f}   target: {}\n", figure.key, figure.worst, figure.goal());
+        fmt::print("  {:<16}{:>9.4f}   target: {}\n", figure.key, figure.value, figure.goal());
 }
 
 }  // namespace
@@ -92,10 +74,7 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "narrow: {}\n", figures.error().message);
         return 1;
     }
-    for (const Figure& figure : *figures) {
-        if (!figure.holds())
-            fmt::print(stderr, "narrow: {} should be {}\n", figure.key, figure.goal());
-    }
+    const int status = judge("narrow", *figures);
     app.json ? print_json(*figures, seeds) : print_text(*figures, seeds);
-    return std::ranges::all_of(*figures, &Figure::holds) ? 0 : 1;
+    return status;
 }

@@ -140,4 +140,15 @@ test_hello_is_at_most_80_lines_of_code() {
     ((lines <= 80)) || fail "hello has $lines lines of code"
 }
 
+test_physics_is_predicted_and_corrected() {
+    expect_status 0 physics
+    expect_line out '^  corrected: .*Motion\.position'
+    expect_line out '^  ok: one correction$'
+}
+
+test_feel_refuses_a_length_that_is_no_number() {
+    expect_status 105 bench-feel --minutes nan
+    expect_line err '^feel: --minutes'
+}
+
 "test_$1"

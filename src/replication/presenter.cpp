@@ -246,7 +246,10 @@ void Presenter::finish(Replica& replica) {
     if (replica.ending == Ending::torn_off) {
         adopt(*actor);
     } else if (actor->placement && reason == EndReason::out_of_relevancy) {
+        // It stays, so it must forget its secrets. A later stay sends all that differs from this.
+        actor->layout->copy_fields(actor->layout->resetting, actor->block, placed_state(*actor));
         actor->header().owner = PlayerId::none;
+        touch(*actor, 0);
     } else {
         end_actor(*actor, reason);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/poses.hpp"
+#include "world/sight.hpp"
 
 namespace ft::detail {
 namespace {
@@ -19,13 +20,6 @@ double largest_radius(const Catalog& catalog) {
 
 std::uint32_t watcher_for(const Viewer& viewer, std::size_t viewpoint) {
     return static_cast<std::uint32_t>(viewer.index() * max_viewpoints + viewpoint);
-}
-
-/// The actor whose relevancy this one shares.
-ActorId leader_id(const ActorRecord& actor) {
-    const Header& header = actor.header();
-    if (header.parent) return header.parent;
-    return actor.layout->options().relevant_with_owner ? header.owning_actor : ActorId{};
 }
 
 bool replicates(const Mirror& mirror) {

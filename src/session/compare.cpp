@@ -52,6 +52,16 @@ Result<> compare_actor(const ActorRecord& ours, const ActorRecord* theirs, const
     return {};
 }
 
+/// A level's actor that has never been sent must still be as both sides placed it.
+Result<> compare_untouched(const Mirror* mirror, const WorldState& copy) {
+    if (mirror == nullptr || !mirror->pristine || mirror->actor->placement == Placement::fixed)
+        return {};
+    const ActorRecord& ours = *mirror->actor;
+    return compare_actor(
+        ours, find_actor(copy, ours.id), *mirror, {.allowed = ours.layout->all_fields()},
+        std::clamp(ours.header().remote_role, Role::dumb_proxy, Role::simulated_proxy));
+}
+
 }  // namespace
 
 Result<> compare(const Server& server, const Client& client) {
@@ -66,6 +76,8 @@ Result<> compare(const Server& server, const Client& client) {
     };
     for (const auto& actor : state.world.actors) {
         const Observer* observer = actor->alive() ? observed(actor.get()) : nullptr;
+        if (Result<> same = compare_untouched(state.replicator.mirror_of(actor.get()), copy); !same)
+            return same;
         if (observer == nullptr) continue;
         Result<> same = compare_actor(
             *actor, find_actor(copy, actor->id), *state.replicator.mirror_of(actor.get()),

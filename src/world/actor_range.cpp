@@ -1,5 +1,6 @@
 #include "foretick/world/detail/actor_range.hpp"
 
+#include "world/sight.hpp"
 #include "world/tick.hpp"
 
 namespace ft::detail {
@@ -34,13 +35,14 @@ ActorRange::Iterator& ActorRange::Iterator::operator++() {
 
 void ActorRange::Iterator::skip_others() {
     for (; at_ < end_; ++at_) {
-        const ActorRecord& actor = *world_->actors[at_];
+        ActorRecord& actor = *world_->actors[at_];
         const auto present = [&](TypeKey type) {
             const std::uint32_t index = actor.layout->component_index(type);
             return index != 0 && !actor.header().absent[index];
         };
         const bool in_scope = actor.alive() && (scope_ != Scope::simulated || is_simulated(actor));
-        if (in_scope && std::ranges::all_of(types_, present)) return;
+        if (!in_scope || !std::ranges::all_of(types_, present)) continue;
+        if (scope_ != Scope::drawn || !hidden_from_host(actor)) return;
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "world/sight.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -72,7 +74,7 @@ std::optional<std::vector<PlayerId>> audience_of(ActorRecord& actor, const Messa
 bool runs_on_server(ActorRecord& actor, const OutgoingCall& call) {
     PlayerRecord* host = find_player(*actor.world, actor.world->local_player);
     if (host == nullptr) return call.rpc->info->rpc.to == To::all;
-    return call.is_for(host->id) && actor.layout->visible.holds(actor, *host);
+    return call.is_for(host->id) && !hidden_from_host(actor);
 }
 
 Result<> call(ActorRecord& actor, TypeKey type, const void* message) {

@@ -34,7 +34,7 @@ bool PredictedEvents::Known::is(PredictionKey other, const MessageLayout& type, 
 }
 
 void PredictedEvents::play() {
-    // By index, since a handler may add to the outbox.
+    // NOLINTNEXTLINE(modernize-loop-convert): a handler may add to the outbox.
     for (std::size_t i = 0; i < world_.outbox.size(); ++i) {
         const OutgoingCall event = std::move(world_.outbox[i]);
         event.predictor == PlayerId::none ? play_event(event, confirmed(event.key))

@@ -47,10 +47,10 @@ std::vector<Receipt> PendingReceipts::of(SlotIndex slot) const {
 }
 
 std::size_t PendingReceipts::memory() const {
-    constexpr std::size_t map_node = 48;
+    constexpr std::size_t map_node = 72;
     std::size_t bytes = 0;
     for (const auto& [slot, pending] : slots_)
-        bytes += map_node + sizeof pending + pending.capacity() * sizeof(Pending);
+        bytes += map_node + pending.capacity() * sizeof(Pending);
     return bytes;
 }
 

@@ -164,8 +164,9 @@ void CommandSink::abandon() {
 }
 
 void settle_command_spawns(WorldState& world, PredictionKey key, Verdict verdict) {
-    const auto follows = [&](PredictionKey spawn) {
-        return spawn.origin() == key.origin() && spawn.root_number() == key.root_number();
+    const auto follows = [&](const ActorRecord& spawn) {
+        return spawn.spawn_key.origin() == key.origin() &&
+               spawn.spawn_key.root_number() == key.root_number();
     };
     if (!world.keyed_spawns.empty()) settle_spawns(world, follows, verdict);
 }

@@ -61,7 +61,11 @@ std::optional<TickInput> InputTrack::in_effect(Tick tick) const {
         const TickInput* found = at(tick - age);
         if (found == nullptr) continue;
         TickInput input = *found;
-        if (age > 0) copy_presses(*layout_, input.lanes, layout_->neutral);
+        if (age == 0) return input;
+        copy_presses(*layout_, input.lanes, layout_->neutral);
+        // A held aim belongs to the view that it was made in.
+        input.view =
+            ViewLag::between(static_cast<double>((tick - age).number) - input.view.ticks(), tick);
         return input;
     }
     return std::nullopt;
@@ -79,8 +83,7 @@ std::optional<TickInput> InputTrack::take(Tick tick) {
     if (!input) input.emplace(TickInput{layout_->neutral});
     copy_presses(*layout_, input->lanes, pressed.lanes);
     input->press = last_press_;
-    input->view =
-        ViewLag::between(static_cast<double>(last_press_.number) - pressed.view.ticks(), tick);
+
     return input;
 }
 
@@ -136,12 +139,21 @@ void Samplers::set(WorldState& world, TypeKey type, Sampler sampler) {
     by_input_[input->index] = std::move(sampler);
 }
 
+void Samplers::poll(const std::vector<Actor>& controlled) {
+    std::erase_if(polled_, [&](const Polled& polled) {
+        return std::ranges::count(controlled, polled.actor) == 0;
+    });
+    for (const Actor& actor : controlled) {
+        if (actor) poll(*living(actor));
+    }
+}
+
 void Samplers::poll(ActorRecord& actor) {
     const MessageLayout* layout = actor.layout->input;
     std::optional<TickInput> input =
         layout != nullptr && layout->press_lanes != 0 ? read(actor) : std::nullopt;
     if (!input) return;
-    std::erase_if(polled_, [](const Polled& polled) { return !polled.actor; });
+
     const auto earlier = std::ranges::find(polled_, handle(actor), &Polled::actor);
     if (earlier == polled_.end()) return polled_.push_back({handle(actor), *input});
     each_bit(layout->press_lanes, [&](std::uint32_t lane) {
@@ -151,11 +163,14 @@ void Samplers::poll(ActorRecord& actor) {
     earlier->input = *input;
 }
 
-std::optional<TickInput> Samplers::sample(ActorRecord& actor) {
+std::optional<TickInput> Samplers::sample(ActorRecord& actor, Tick tick) {
     const auto polled = std::ranges::find(polled_, handle(actor), &Polled::actor);
-    if (polled == polled_.end()) return read(actor);
-    const TickInput input = polled->input;
-    copy_presses(*actor.layout->input, polled->input.lanes, actor.layout->input->neutral);
+    const bool was_polled = polled != polled_.end();
+    std::optional<TickInput> input = was_polled ? polled->input : read(actor);
+    if (was_polled)
+        copy_presses(*actor.layout->input, polled->input.lanes, actor.layout->input->neutral);
+    if (input && actor.world->side == Side::client)
+        input->view = ViewLag::between(actor.world->seen_tick, tick);
     return input;
 }
 

@@ -87,17 +87,20 @@ public:
 
     void set(WorldState& world, TypeKey type, Sampler sampler);
 
-    /// Once a frame. It reads an input that has presses, and keeps those until a tick takes them.
-    void poll(ActorRecord& actor);
+    /// Once a frame, with every controlled actor. It reads the inputs that have presses, and keeps
+    /// those until a tick takes them.
+    void poll(const std::vector<Actor>& controlled);
 
     /// Once a tick. Nothing if there is no function for the actor's input.
-    std::optional<TickInput> sample(ActorRecord& actor);
+    std::optional<TickInput> sample(ActorRecord& actor, Tick tick);
 
 private:
     struct Polled {
         Actor actor;
         TickInput input;
     };
+
+    void poll(ActorRecord& actor);
 
     [[nodiscard]] std::optional<TickInput> read(ActorRecord& actor) const;
 

@@ -113,7 +113,7 @@ void Overlays::judge(Tick decided) {
         if (accepted || pressed) overlay.answered_at = world_.group_tick;
     }
     const double oldest =
-        world_.drawn_tick - static_cast<double>(world_.catalog->ticks(overlay_timeout));
+        world_.seen_tick - static_cast<double>(world_.catalog->ticks(overlay_timeout));
     std::erase_if(overlays_, [&](const Overlay& overlay) {
         return overlay.is_void() || static_cast<double>(overlay.tick.number) < oldest;
     });

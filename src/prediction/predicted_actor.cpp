@@ -1,5 +1,6 @@
 #include "prediction/predicted_actor.hpp"
 
+#include "core/scalar.hpp"
 #include "core/signature.hpp"
 #include "world/lifecycle.hpp"
 
@@ -28,8 +29,8 @@ void PredictedActor::before_tick(Tick tick) {
     actor.layout->copy_fields(unpredicted(), kept_, actor.block);
     const Duration lifespan = actor.layout->options().lifespan;
     const bool expires =
-        born_ && lifespan > Duration{} &&
-        tick - *born_ >= std::max<std::int64_t>(1, actor.world->catalog->ticks(lifespan));
+        actor.spawn_key && lifespan > Duration{} &&
+        tick - actor.born == std::max<std::int64_t>(1, actor.world->catalog->ticks(lifespan));
     if (expires) suspend_actor(actor, EndReason::destroyed);
 }
 
@@ -53,8 +54,11 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
     if (news == nullptr)
         return predicted == nullptr
                    ? std::nullopt
-                   : std::optional(Correction{actor_, tick, "", "there", "not there"});
-    if (predicted == nullptr) return Correction{actor_, tick, "", "not there", "there"};
+                   : std::optional(Correction{actor_, tick, "", "it", "no such actor"});
+    if (predicted == nullptr) {
+        const bool kept = history_[place_of(tick)].tick == tick;
+        return Correction{actor_, tick, "", kept ? "its end" : "nothing for that tick", "it"};
+    }
     for (FieldMask left = news->fields & fields_; left != 0; left &= left - 1) {
         const FieldLayout& field = news->layout->fields[std::countr_zero(left)];
         const void* ours = predicted->at(field.offset);
@@ -67,7 +71,8 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
 }
 
 bool PredictedActor::is_reshaped(const GroupMember& news) const {
-    return controlled_ != news.controlled || fields_ != news.fields || reset_ != news.reset;
+    return controlled_ != news.controlled || fields_ != news.fields || reset_ != news.reset ||
+           record()->born != news.born;
 }
 
 void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press) {
@@ -75,6 +80,7 @@ void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press
     const ClassLayout& layout = *actor.layout;
     const FieldMask withdrawn = news.reset & ~std::exchange(reset_, news.reset);
     fields_ = news.fields;
+    actor.born = news.born;
     layout.copy_fields(withdrawn, actor.block, layout.defaults);
     Frame& frame = history_[place_of(tick)];
     if (frame.tick != tick) frame = {tick, true, actor.block};
@@ -111,12 +117,28 @@ void PredictedActor::unspawn(Tick tick) {
 
 void PredictedActor::spawn(const Value& state) {
     ActorRecord& actor = *record();
-    born_ = actor.world->tick;
+    actor.born = actor.world->tick;
     if (begun_) actor.block = begun_;
     if (begun_) actor.layout->copy_fields(actor.layout->all_fields(), actor.block, state);
     revive_actor(actor);
     kept_ = actor.block;
     if (!begun_) begun_ = actor.block;
+}
+
+void PredictedActor::rename(ActorId from, ActorId to) {
+    ActorRecord& actor = *record();
+    for (const FieldLayout& field : actor.layout->fields) {
+        for (const Leaf& leaf : field.leaves) {
+            if (leaf.number.kind != Quantiser::Kind::actor) continue;
+            const auto replace = [&](Value& state) {
+                if (state && load<ActorId>(state.at(leaf.offset)) == from)
+                    store(state.at(leaf.offset), to);
+            };
+            replace(actor.block);
+            if (actor.seen) replace(actor.seen);
+            for (Frame& frame : history_) replace(frame.state);
+        }
+    }
 }
 
 void PredictedActor::announce() {

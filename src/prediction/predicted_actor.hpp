@@ -37,6 +37,9 @@ public:
     /// Starts a predicted spawn's life, or starts it again.
     void spawn(const Value& state);
 
+    /// Replaces one reference with another, in the state and its history.
+    void rename(ActorId from, ActorId to);
+
     /// Runs `on_begin` or `on_end` if the game last heard otherwise.
     void announce();
 
@@ -65,7 +68,7 @@ private:
     bool announced_ = true;  // Whether the game takes it to be there.
     FieldMask fields_;       // Those that the group carries.
     FieldMask reset_ = 0;
-    std::optional<Tick> born_;
+
     Tick alive_until_ = never;
     std::optional<InputTrack> inputs_;
     std::vector<Frame> history_;

@@ -11,7 +11,7 @@ Prediction PredictedCommands::issue_predicted(Command command, const Prediction&
     auto state = std::make_shared<PredictionState>(
         PredictionState{{command.key.current, base.key().current}});
     issued_.push_back(
-        {{std::move(command)}, state, PredictionState::of(base), {}, world().drawn_tick});
+        {{std::move(command)}, state, PredictionState::of(base), {}, world().seen_tick});
     return PredictionState::handle(std::move(state));
 }
 
@@ -46,6 +46,8 @@ Verdict PredictedCommands::try_first(Open& open, Tick stamp, const InputOf& inpu
     if (open.base && open.base->falls()) return Verdict::base_rejected;
     if (actor == nullptr || actor->role != Role::autonomous_proxy) return Verdict::not_allowed;
     open.sent.ordinal = next_ordinal_;
+    command.actor = actor->id;
+    if (source_of(actor->id) == IdSource::client) open.sent.spawn = actor->spawn_key;
     if (const auto base = std::ranges::find(open_, open.base, &Open::state); base != open_.end()) {
         open.sent.base_distance = next_ordinal_ - base->sent.ordinal;
         command.key.base = base->state->key.current;

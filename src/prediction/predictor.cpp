@@ -43,10 +43,8 @@ bool Predictor::reconcile(GroupReceiver& group) {
     if (needed || (checking && !members_.empty())) roll_back(tick, !needed);
     retire_suspended(tick);
     commands_.settle_spawns();
-    const auto passed = [&](PredictionKey key) {
-        return key.origin() == PredictionKey::Origin::input &&
-               static_cast<std::int32_t>(key.root_number() -
-                                         static_cast<std::uint32_t>(tick.number)) <= 0;
+    const auto passed = [&](const ActorRecord& spawn) {
+        return spawn.spawn_key.origin() == PredictionKey::Origin::input && spawn.born <= tick;
     };
     if (!world_.keyed_spawns.empty()) settle_spawns(world_, passed, Verdict::accepted);
     return true;
@@ -110,7 +108,7 @@ void Predictor::report_differences(const std::vector<Value>& before) {
 
 void Predictor::advance(const Timeline& timeline) {
     drop_departed();
-    for (const Actor& actor : controlled()) samplers_.poll(*living(actor));
+    samplers_.poll(controlled());
     const Tick until = timeline.predicted();
     const std::int64_t delay = timeline.input_tick() - until;
 
@@ -140,9 +138,9 @@ void Predictor::sample_inputs(Tick tick) {
     for (PredictedActor& member : members_) {
         if (member.inputs() == nullptr || member.record() == nullptr || !member.record()->alive())
             continue;
-        std::optional<TickInput> input = samplers_.sample(*member.record());
+        std::optional<TickInput> input = samplers_.sample(*member.record(), tick);
         if (!input) continue;
-        input->view = ViewLag::between(world_.drawn_tick, tick);
+
         member.inputs()->set(tick, *input);
     }
 }

@@ -62,7 +62,7 @@ private:
     void drop_departed();
     bool release_absent();
     bool compare(Tick tick, Findings& findings);
-    PredictedActor* match_spawn(const GroupMember& news);
+    void match_spawn(const GroupMember& news);
     PredictedActor* admit(const GroupMember& news);
     Actor spawn(const ClassLayout& layout, PredictionKey key, std::span<const Initial> initial);
     void retire_suspended(Tick tick);

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "prediction/predictor.hpp"
@@ -17,7 +19,8 @@ bool is_unmatched(const ActorRecord& actor) { return source_of(actor.id) == IdSo
 
 PredictedActor* Predictor::find(ActorId id) {
     const auto member = std::ranges::find_if(members_, [&](const PredictedActor& each) {
-        return each.record() != nullptr && each.record()->id == id;
+        return each.record() != nullptr &&
+               (each.record()->id == id || client_id(*each.record()) == id);
     });
     return member != members_.end() ? &*member : nullptr;
 }
@@ -48,7 +51,8 @@ bool Predictor::release_absent() {
         // The end of a level's actor is left to the server, because nothing could bring it back.
         if (actor->placement) revive_actor(*actor);
         member.announce();
-        if (!actor->alive() || (!actor->placement && !presenter_.has_replica(actor->id)))
+        // One that is suspended stays so until its ending is shown, for the sake of its last calls.
+        if (!actor->placement && !presenter_.has_replica(actor->id))
             end_actor(*actor, EndReason::destroyed);
     }
     drop_departed();
@@ -57,9 +61,12 @@ bool Predictor::release_absent() {
 
 /// False if the group is impossible.
 bool Predictor::compare(Tick tick, Findings& findings) {
+    // First, since any member may refer to a spawn.
+    for (const GroupMember& news : news_) {
+        if (news.spawn_key && find(news.id) == nullptr) match_spawn(news);
+    }
     for (const GroupMember& news : news_) {
         PredictedActor* member = find(news.id);
-        if (member == nullptr) member = match_spawn(news);
         if (member != nullptr && member->record()->layout != news.layout) return false;
         if (member != nullptr && !findings.correction)
             findings.correction = member->check(&news, tick);
@@ -75,23 +82,28 @@ bool Predictor::compare(Tick tick, Findings& findings) {
     return true;
 }
 
-PredictedActor* Predictor::match_spawn(const GroupMember& news) {
+void Predictor::match_spawn(const GroupMember& news) {
     const auto member = std::ranges::find_if(members_, [&](const PredictedActor& each) {
         const ActorRecord* actor = each.record();
         return actor != nullptr && is_unmatched(*actor) && actor->spawn_key == news.spawn_key &&
                actor->layout == news.layout;
     });
-    if (member == members_.end() || source_of(news.id) != IdSource::server) return nullptr;
-    if (ActorRecord* twin = find_actor(world_, news.id)) end_actor(*twin, EndReason::destroyed);
-    member->record()->id = news.id;
+    if (member == members_.end() || source_of(news.id) != IdSource::server) return;
+    if (ActorRecord* twin = find_even_suspended(world_, news.id))
+        end_actor(*twin, EndReason::destroyed);
+    const ActorId own_id = std::exchange(member->record()->id, news.id);
+    for (PredictedActor& each : members_) {
+        if (each.record() != nullptr) each.rename(own_id, news.id);
+    }
     world_.by_id[key_of(news.id)] = member->record();
     world_.population_changed = true;
-    return &*member;
 }
 
 /// Null for an actor of a level that is not shown yet. A later group brings it again.
 PredictedActor* Predictor::admit(const GroupMember& news) {
-    ActorRecord* actor = find_actor(world_, news.id);
+    ActorRecord* actor = find_even_suspended(world_, news.id);
+    if (actor != nullptr && !actor->alive())
+        end_actor(*std::exchange(actor, nullptr), EndReason::destroyed);
     if (actor == nullptr && source_of(news.id) == IdSource::server) {
         actor = allocate_actor(world_, *news.layout, Role::autonomous_proxy, news.id);
         arrivals_.push_back(handle(actor));
@@ -118,9 +130,14 @@ Actor Predictor::spawn(const ClassLayout& layout, PredictionKey key,
         if (!earlier->record()->alive()) earlier->spawn(fresh.block);
         return handle(earlier->record());
     }
-    ActorRecord* actor = members_.size() < 2 * max_predicted_actors
-                             ? allocate_actor(world_, layout, Role::autonomous_proxy)
-                             : nullptr;
+    if (members_.size() >= 2 * max_predicted_actors) {
+        world_.report(
+            ErrorCode::over_limit,
+            fmt::format("a {} waits for the server: a client keeps at most {} predicted actors",
+                        layout.name(), 2 * max_predicted_actors));
+        return spawn_ended(world_, layout, initial);
+    }
+    ActorRecord* actor = allocate_actor(world_, layout, Role::autonomous_proxy);
     if (actor == nullptr) return {};
     actor->block = fresh.block;
     actor->spawn_key = key;

@@ -112,6 +112,9 @@ Verdict RemoteControl::objection(SentCommand& sent) const {
         command.key.base = answered_keys_[base % max_open_commands].current;
         if (keys_.verdict(base) != Verdict::accepted) return Verdict::base_rejected;
     }
+    for (const ActorRecord* member : player_.predicted) {
+        if (sent.spawn && member->spawn_key == sent.spawn) command.actor = member->id;
+    }
     const ActorRecord* actor = find_actor(world_, command.actor);
     if (actor == nullptr || actor->predictor != &player_ || command.stamp > world_.tick)
         return Verdict::not_allowed;

@@ -33,7 +33,11 @@ void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
     out.write_number(sent.base_distance);
     out.write_signed(newest - command.stamp, count_order);
     out.write_number(command.view.steps, view_order);
-    write_id(command.actor, out);
+    if (out.write_flag(static_cast<bool>(sent.spawn))) {
+        out.write_number(sent.spawn.current);
+    } else {
+        write_id(command.actor, out);
+    }
     out.write_number(command.layout->index);
     write_buffer(command.bytes, out);
     if (!out.write_flag(command.input.has_value())) return;
@@ -51,7 +55,11 @@ SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tic
     sent.base_distance = in.read_below(max_open_commands);
     command.stamp = newest - static_cast<std::int32_t>(in.read_signed(count_order));
     command.view.steps = in.read_below(ViewLag::limit, view_order);
-    command.actor = read_id(in);
+    if (in.read_flag()) {
+        sent.spawn = {in.read_number()};
+    } else {
+        command.actor = read_id(in);
+    }
     command.layout = read_message_type(catalog.commands, in);
     read_buffer(command.bytes, in);
     if (command.bytes.size() > max_command_bytes) in.fail();

@@ -19,6 +19,8 @@ struct SentCommand {
     std::uint32_t ordinal = 0;        ///< Among the commands that were sent. Its low 8 bits travel.
     std::uint32_t base_distance = 0;  ///< In ordinals. Zero if it has no undecided base.
     const MessageLayout* input = nullptr;
+    PredictionKey
+        spawn;  ///< Names the actor, if it is a spawn whose id the client did not know yet.
 };
 
 void write_uplink_tick(Tick newest, BitWriter& out);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/scalar.hpp"
+#include "replication/mirror.hpp"
 
 namespace ft::detail {
 namespace {
@@ -38,6 +39,8 @@ bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
     member.spawn_key = {in.read_number()};
+    member.born = {member.spawn_key ? static_cast<std::int64_t>(in.read_number() & max_tick.number)
+                                    : 0};
     member.fields = in.read_number();
     member.reset = in.read_number();
     member.initial = in.read_number();
@@ -83,6 +86,7 @@ bool GroupSender::add(ActorRecord& actor, FieldMask allowed, FieldMask large) {
     snapshot_.write_number(layout.index);
     snapshot_.write_flag(actor.controller != nullptr);
     snapshot_.write_number(actor.spawn_key.current);
+    if (actor.spawn_key) snapshot_.write_number(static_cast<std::uint64_t>(actor.born.number));
     snapshot_.write_number(fields);
     snapshot_.write_number(layout.predicted & layout.resetting & ~allowed & ~first.fields);
     snapshot_.write_number(first.fields & ~large);

@@ -64,6 +64,7 @@ struct GroupMember {
     const ClassLayout* layout = nullptr;
     bool controlled = false;
     PredictionKey spawn_key;
+    Tick born;
     FieldMask fields = 0;
     FieldMask reset = 0;    ///< Predicted fields that are hidden, and so must be at their defaults.
     FieldMask initial = 0;  ///< Predicted fields for a client that has not shown the spawn yet.

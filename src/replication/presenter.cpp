@@ -172,11 +172,15 @@ void Presenter::catch_up() {
 
 ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     const ClassLayout& layout = *replica.layout;
-    ActorRecord* actor = find_actor(world_, replica.id);
-    // What the group has had and lost since, or the client expects to end, must not appear again.
-    const bool overtaken = sample.head.member && sample.tick <= world_.group_tick;
-    if (actor == nullptr && (overtaken || world_.by_id.contains(key_of(replica.id))))
+    ActorRecord* actor = find_even_suspended(world_, replica.id);
+    const bool suspended = actor != nullptr && !actor->alive();
+    if (suspended &&
+        (actor->role == Role::autonomous_proxy || sample.head.member || sample.head.ending))
         return nullptr;
+    if (suspended) end_actor(*std::exchange(actor, nullptr), EndReason::destroyed);  // It lives on.
+    // What the group has had and lost since must not appear again.
+    const bool overtaken = sample.head.member && sample.tick <= world_.group_tick;
+    if (actor == nullptr && overtaken) return nullptr;
     malformed_ |= actor != nullptr && actor->layout != &layout;
     if (malformed_ ||
         (actor != nullptr && (actor->role == Role::authority || actor->replica > replica.serial)))
@@ -236,14 +240,14 @@ void Presenter::settle() {
 
 void Presenter::finish(Replica& replica) {
     replica.done = true;
-    ActorRecord* actor = find_actor(world_, replica.id);
+    ActorRecord* actor = find_even_suspended(world_, replica.id);
     if (actor == nullptr || actor->role == Role::authority || actor->replica > replica.serial)
         return;
     actor->replica = 0;
     const bool came_back = *replica.ended_at <= actor->predicted_until;
     if (came_back && (actor->role == Role::autonomous_proxy || has_replica(replica.id))) return;
     const EndReason reason = reason_for(*replica.ending);
-    if (replica.ending == Ending::torn_off) {
+    if (replica.ending == Ending::torn_off && actor->alive()) {
         adopt(*actor);
     } else if (actor->placement && reason == EndReason::out_of_relevancy) {
         // It stays, so it must forget its secrets. A later stay sends all that differs from this.

@@ -108,7 +108,7 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
 void Presenter::run(const Call& call, Replica* replica) {
     if (replica == nullptr || call.played) return;
     if (call.kind == MessageKind::field) return apply_field(call, *replica);
-    ActorRecord* actor = find_actor(world_, call.subject.id);
+    ActorRecord* actor = find_even_suspended(world_, call.subject.id);
     if (actor == nullptr) return;
     // Only a concealment can have kept the state back. The actor may be in a later stay by now.
     if (actor->replica <= replica->serial && !shows_tick(*replica, actor, call.subject.tick))

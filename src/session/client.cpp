@@ -40,7 +40,7 @@ public:
 
     void update(Time time) {
         if (std::exchange(updating_, true)) return;
-        if (playing() && predictor.commands().has_issued()) record_view();
+        if (playing() && (viewed || predictor.commands().has_issued())) record_view();
         fades.decay(std::max(Duration{}, time - std::exchange(now, time)));
         receive();
         if (playing()) play();
@@ -77,6 +77,7 @@ public:
     Overlays overlays{world, presenter, predictor.commands()};
     std::optional<Hello> hello;  ///< Until it is sent.
     RejoinSecret secret{};
+    bool viewed = false;  ///< Whether the game has taken a view since the last update began.
     Time now;
     std::optional<Tick> loaded_at;  ///< The tick that must be drawn before loading counts as done.
 
@@ -139,7 +140,8 @@ private:
     void play() {
         timeline.advance(now, receiver.newest_tick(), world.send_interval,
                          dialer->connection()->stats());
-        world.drawn_tick = timeline.drawn();
+        // A player acts on the frame that is on the screen.
+        if (!std::exchange(viewed, false)) world.seen_tick = timeline.drawn();
         if (!std::exchange(started_, true)) rebase(world, receiver.newest_tick());
         if (receiver.group().take_news() && !predictor.reconcile(receiver.group()))
             return give_up("a malformed prediction group");
@@ -261,6 +263,8 @@ View Client::view() const { return view(state_->now); }
 View Client::view(Time frame) const {
     const double tick = state_->drawing.draw(frame - state_->now);
     state_->overlays.draw();
+    state_->world.seen_tick = tick;
+    state_->viewed = true;
     return {state_->world, tick};
 }
 

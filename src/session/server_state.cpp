@@ -56,9 +56,7 @@ void ServerState::update(Time now) {
     }
     now_ = now;
     if (lobby) lobby->receive(now, next_tick_time());
-    for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
-        if (actor) samplers.poll(*living(actor));
-    }
+    samplers.poll(world.facade.find(world.local_player).controlled());
     run_due_ticks(now);
     updating_ = false;
     if (stopping_) finish_stopping();
@@ -82,7 +80,7 @@ void ServerState::run_tick() {
     each_seat([&](Seat& seat) { seat.control().apply_inputs(tick); });
     for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
         const std::optional<TickInput> input =
-            actor ? samplers.sample(*living(actor)) : std::nullopt;
+            actor ? samplers.sample(*living(actor), tick) : std::nullopt;
         if (input) apply_input(*Access::record(actor), input);
     }
     detail::run_tick(world, tick, Mode::ticking, hooks_);

@@ -99,7 +99,8 @@ struct TestBed::State {
         if (!server_paused) server.update(now);
         // By number, because a callback may add a client.
         for (std::size_t i = 0; i != guests.size(); ++i) {
-            if (!guests[i].paused) guests[i].client.update(now);
+            // What a paused client has sent is on its way all the same.
+            guests[i].paused ? guests[i].faults->flush(now) : guests[i].client.update(now);
         }
     }
 

@@ -24,15 +24,17 @@ ActorRecord& take_record(WorldState& world) {
 }
 
 ActorId new_id(const ActorRecord& record) {
-    return {record.index,
-            record.world->side == Side::server ? 2 * record.life - 1 : 4 * record.life};
+    return record.world->side == Side::server ? ActorId{record.index, 2 * record.life - 1}
+                                              : client_id(record);
 }
 
 /// The spawn that the first simulation of this tick made, if a resimulation is asking again.
 Actor earlier_spawn(const WorldState& world, PredictionKey key) {
     for (const Actor& actor : world.keyed_spawns) {
-        const ActorRecord* record = living(actor);
-        if (record != nullptr && record->spawn_key == key) return actor;
+        ActorRecord* record = living(actor);
+        if (record == nullptr || record->spawn_key != key) continue;
+        record->born = world.tick;
+        return actor;
     }
     return {};
 }
@@ -40,6 +42,14 @@ Actor earlier_spawn(const WorldState& world, PredictionKey key) {
 bool can_be_predicted(const ClassLayout& layout) {
     const ClassOptions& options = layout.options();
     return options.remote_role != Role::none && !options.server_only && !options.send_once;
+}
+
+/// `on_begin` and `on_end` run at other moments on a client than on the server, and not in a
+/// resimulation. So they must not take keys from the window that they happen to run in.
+void run_in_window(WorldState& world, PredictionKey key, const auto& action) {
+    const Window outer = std::exchange(world.window, {key});
+    action();
+    world.window = outer;
 }
 
 void free_record(ActorRecord& actor) {
@@ -88,7 +98,16 @@ void begin_actor(ActorRecord& actor) {
     if (!world.game_state && info.name == world.catalog->options().game_state)
         world.game_state = handle(actor);
     if (actor.role == Role::authority) set_lifespan(actor, info.options.lifespan);
-    if (info.on_begin) info.on_begin(handle(actor));
+    if (info.on_begin) run_in_window(world, actor.spawn_key, [&] { info.on_begin(handle(actor)); });
+}
+
+Actor spawn_ended(WorldState& world, const ClassLayout& layout, std::span<const Initial> initial) {
+    ActorRecord* actor = allocate_actor(world, layout, Role::authority);
+    if (actor == nullptr) return {};
+    assign_initial(*actor, initial);
+    actor->stage = ActorRecord::Stage::ended;
+    world.ended.push_back(actor);
+    return handle(*actor);
 }
 
 Actor spawn_actor(WorldState& world, std::string_view class_name,
@@ -111,12 +130,14 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
     if (on_behalf && world.acting->role == Role::autonomous_proxy)
         return world.predict_spawn(*layout, key, initial);
     if (world.mode == Mode::resimulating) {
-        if (const Actor earlier = earlier_spawn(world, key); earlier || !key) return earlier;
+        if (!key) return spawn_ended(world, *layout, initial);
+        if (const Actor earlier = earlier_spawn(world, key)) return earlier;
     }
     ActorRecord* actor = allocate_actor(world, *layout, Role::authority);
     if (actor == nullptr) return {};
     assign_initial(*actor, initial);
     actor->spawn_key = key;
+    actor->born = world.tick;
     if (on_behalf && world.side == Side::server) {
         if (world.acting->predictor != nullptr && key.origin() != PredictionKey::Origin::server)
             actor->unconfirmed_since = world.tick;
@@ -142,7 +163,8 @@ void end_actor(ActorRecord& actor, EndReason reason) {
     world.driven.erase(actor.index);
     world.by_id.erase(key_of(actor.id));
     set_lifespan(actor, {});
-    if (was_alive && actor.layout->info->on_end) actor.layout->info->on_end(handle(actor), reason);
+    if (was_alive && actor.layout->info->on_end)
+        run_in_window(world, {}, [&] { actor.layout->info->on_end(handle(actor), reason); });
     for (ActorRecord* sub_object : unlink(actor)) end_actor(*sub_object, reason);
 }
 
@@ -184,12 +206,12 @@ void adopt(ActorRecord& actor) {
     set_lifespan(actor, actor.layout->options().lifespan);
 }
 
-void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided,
+void settle_spawns(WorldState& world, const std::function<bool(const ActorRecord&)>& decided,
                    Verdict verdict) {
     std::vector<Actor> settled;
     std::erase_if(world.keyed_spawns, [&](const Actor& actor) {
         const ActorRecord* record = Access::record(actor);
-        if (record != nullptr && !decided(record->spawn_key)) return false;
+        if (record != nullptr && !decided(*record)) return false;
         settled.push_back(actor);
         return true;
     });

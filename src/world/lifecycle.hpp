@@ -15,6 +15,9 @@ ActorRecord* allocate_actor(WorldState& world, const ClassLayout& layout, Role r
 void assign_initial(ActorRecord& actor, std::span<const Initial> initial);
 void begin_actor(ActorRecord& actor);
 
+/// For a spawn that must not happen here, although the code that asked goes on to use it.
+Actor spawn_ended(WorldState& world, const ClassLayout& layout, std::span<const Initial> initial);
+
 /// What `World::spawn` does.
 Actor spawn_actor(WorldState& world, std::string_view class_name, std::span<const Initial> initial);
 
@@ -32,8 +35,8 @@ void take_proxy_role(ActorRecord& actor);
 /// Gives a proxy authority over itself.
 void adopt(ActorRecord& actor);
 
-/// Forgets the spawns whose keys are `decided`, and ends them unless the verdict accepts them.
-void settle_spawns(WorldState& world, const std::function<bool(PredictionKey)>& decided,
+/// Forgets the spawns that are `decided`, and ends them unless the verdict accepts them.
+void settle_spawns(WorldState& world, const std::function<bool(const ActorRecord&)>& decided,
                    Verdict verdict);
 
 /// Frees the actors that have ended, and forgets what was touched.

@@ -65,6 +65,7 @@ struct ActorRecord {
     std::vector<ActorRecord*> dependents;  ///< Attached to it or owned through it.
     std::optional<Tick> expiry;
     PredictionKey spawn_key;
+    Tick born;  ///< When that key last spawned it.
     std::optional<Tick>
         unconfirmed_since;         ///< A predicted spawn that its client may not have matched yet.
     std::uint64_t replica = 0;     ///< The serial number of the one that feeds it, on a client.
@@ -81,6 +82,9 @@ struct ActorRecord {
     Header& header() { return *static_cast<Header*>(block.at()); }
     [[nodiscard]] const Header& header() const { return *static_cast<const Header*>(block.at()); }
 };
+
+/// The id that a client gives an actor of its own. A predicted spawn answers to it for good.
+inline ActorId client_id(const ActorRecord& actor) { return {actor.index, 4 * actor.life}; }
 
 struct PlayerRecord {
     WorldState* world = nullptr;
@@ -165,7 +169,7 @@ struct WorldState {
     Actor game_state;
     std::vector<Actor> keyed_spawns;  ///< Spawned in a prediction window that is still undecided.
     std::uint64_t frame = 0;
-    double drawn_tick = 0;
+    double seen_tick = 0;            ///< Of the view that a client's player is acting on.
     Tick group_tick = never;         ///< Of the last prediction group that a client took in.
     std::int64_t send_interval = 1;  ///< The most ticks from one of the server's sends to the next.
     /// On a client, makes or remakes a spawn that the server will make too.
@@ -257,6 +261,8 @@ inline ActorRecord* living(const Actor& actor) {
 }
 
 ActorRecord* find_actor(const WorldState& world, ActorId id);
+/// The same, or one of the server's whose end this client has predicted.
+ActorRecord* find_even_suspended(const WorldState& world, ActorId id);
 PlayerRecord* find_player(const WorldState& world, PlayerId id);
 
 /// The role that this viewer's copy has.

@@ -27,6 +27,12 @@ std::uint32_t identity_of(const ActorRecord& actor) {
                            : actor.id.index;
 }
 
+/// What `on_tick` goes by. A predicted spawn goes by its age, because a late command moves it in
+/// time.
+std::int64_t clock_of(const ActorRecord& actor) {
+    return actor.spawn_key ? actor.world->tick - actor.born : actor.world->tick.number;
+}
+
 /// What a predicted actor does by itself in a phase follows from the stamp of that tick's input.
 void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
     WorldState& world = *actor.world;
@@ -35,7 +41,9 @@ void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
         // A press keeps its keys when it runs late, and they differ from those that its own tick
         // then had without it.
         const bool pressed = phase == Phase::movement && actor.press;
-        const auto stamp = static_cast<std::uint32_t>((pressed ? *actor.press : world.tick).number);
+        const Tick input_tick = pressed ? *actor.press : world.tick;
+        const auto stamp = static_cast<std::uint32_t>(phase == Phase::timers ? clock_of(actor)
+                                                                             : input_tick.number);
         world.window = {PredictionKey::root(PredictionKey::Origin::input, stamp)
                             .dependent(identity_of(actor))
                             .dependent(static_cast<std::uint32_t>(phase) + (pressed ? 1 : 0))};
@@ -48,7 +56,7 @@ void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
 
 bool tick_is_due(const ActorRecord& actor) {
     return actor.header().ticking &&
-           (actor.world->tick.number + identity_of(actor)) % actor.layout->tick_interval == 0;
+           (clock_of(actor) + identity_of(actor)) % actor.layout->tick_interval == 0;
 }
 
 void run_timers(WorldState& world) {

@@ -17,14 +17,20 @@ void WorldState::report(ErrorCode code, std::string message) {
     on_problem({code, std::move(message)});
 }
 
-ActorRecord* find_actor(const WorldState& world, ActorId id) {
+ActorRecord* find_even_suspended(const WorldState& world, ActorId id) {
     if (!id) return nullptr;
     if (id.index < world.actors.size()) {
         ActorRecord& actor = *world.actors[id.index];
-        if (actor.id == id && actor.alive()) return &actor;
+        const bool named = actor.id == id || (world.side == Side::client && client_id(actor) == id);
+        if (named && actor.alive()) return &actor;
     }
     const auto found = world.by_id.find(key_of(id));
-    return found != world.by_id.end() && found->second->alive() ? found->second : nullptr;
+    return found != world.by_id.end() ? found->second : nullptr;
+}
+
+ActorRecord* find_actor(const WorldState& world, ActorId id) {
+    ActorRecord* actor = find_even_suspended(world, id);
+    return actor != nullptr && actor->alive() ? actor : nullptr;
 }
 
 PlayerRecord* find_player(const WorldState& world, PlayerId id) {

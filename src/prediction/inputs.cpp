@@ -80,7 +80,8 @@ std::optional<TickInput> InputTrack::take(Tick tick) {
     last_press_ = owed_.front();
     owed_.pop();
     const TickInput& pressed = *at(last_press_);
-    if (!input) input.emplace(TickInput{layout_->neutral});
+    const double view = static_cast<double>(last_press_.number) - pressed.view.ticks();
+    if (!input) input.emplace(TickInput{layout_->neutral, ViewLag::between(view, tick)});
     copy_presses(*layout_, input->lanes, pressed.lanes);
     input->press = last_press_;
 

@@ -178,9 +178,10 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
         (actor->role == Role::autonomous_proxy || sample.head.member || sample.head.ending))
         return nullptr;
     if (suspended) end_actor(*std::exchange(actor, nullptr), EndReason::destroyed);  // It lives on.
-    // What the group has had and lost since must not appear again.
-    const bool overtaken = sample.head.member && sample.tick <= world_.group_tick;
-    if (actor == nullptr && overtaken) return nullptr;
+    if (actor == nullptr && sample.head.member && sample.tick <= world_.group_tick) {
+        keep_unseen(replica, sample);
+        return nullptr;
+    }
     malformed_ |= actor != nullptr && actor->layout != &layout;
     if (malformed_ ||
         (actor != nullptr && (actor->role == Role::authority || actor->replica > replica.serial)))
@@ -204,6 +205,15 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     actor->replica = replica.serial;
     replica.actor = handle(*actor);
     return actor;
+}
+
+/// What the group has had and lost since must not appear again, but its calls need an actor.
+void Presenter::keep_unseen(Replica& replica, const Sample& sample) {
+    if (source_of(replica.id) != IdSource::server) return;
+    ActorRecord* actor = allocate_actor(world_, *replica.layout, Role::simulated_proxy, replica.id);
+    if (actor == nullptr) return;
+    write_fields(replica, *actor, replica.known, 0, sample.lanes.data());
+    suspend_actor(*actor, EndReason::destroyed);
 }
 
 void Presenter::write_fields(Replica& replica, ActorRecord& actor, FieldMask fields,

@@ -81,6 +81,7 @@ private:
     void show_tick(Tick tick);
     void apply(Sample& sample);
     ActorRecord* attach(Replica& replica, const Sample& sample);
+    void keep_unseen(Replica& replica, const Sample& sample);
     void take_in(const Sample& sample);
     void write_fields(Replica& replica, ActorRecord& actor, FieldMask fields, FieldMask reset,
                       const Lane* lanes);

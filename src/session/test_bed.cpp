@@ -23,7 +23,7 @@ T must(Result<T> result) {
 /// Lets a test see what a link delivers.
 class TappedLink final : public Link {
 public:
-    explicit TappedLink(std::unique_ptr<Link> inner) : inner_(std::move(inner)) {}
+    explicit TappedLink(std::shared_ptr<Link> inner) : inner_(std::move(inner)) {}
 
     void send(const Address& to, Bytes bytes, Time now) override { inner_->send(to, bytes, now); }
     void flush(Time now) override { inner_->flush(now); }
@@ -42,7 +42,7 @@ public:
     std::function<void(Bytes)> observe;
 
 private:
-    std::unique_ptr<Link> inner_;
+    std::shared_ptr<Link> inner_;
 };
 
 }  // namespace
@@ -50,7 +50,7 @@ private:
 struct TestBed::State {
     struct Guest {
         Client client;
-        FaultyLink* faults;
+        std::shared_ptr<FaultyLink> faults;  // A test may move the client away and destroy it.
         TappedLink* tap;
         bool paused = false;
     };
@@ -130,15 +130,15 @@ Client& TestBed::add_client(const ClientOptions& options) {
 }
 
 Client& TestBed::add_client(const Game& game, const ClientOptions& options) {
-    auto faults = std::make_unique<FaultyLink>(state_->network.add_link(), state_->options.link,
+    auto faults = std::make_shared<FaultyLink>(state_->network.add_link(), state_->options.link,
                                                state_->random.next());
-    FaultyLink* faulty = faults.get();
-    auto tap = std::make_unique<TappedLink>(std::move(faults));
+
+    auto tap = std::make_unique<TappedLink>(faults);
     TappedLink* tapped = tap.get();
     Client client = must(
         Client::create(game, std::move(tap), {server().address()}, options, state_->environment()));
     state_->collect_problems(client.world());
-    return state_->guests.emplace_back(State::Guest{std::move(client), faulty, tapped}).client;
+    return state_->guests.emplace_back(State::Guest{std::move(client), faults, tapped}).client;
 }
 
 Client& TestBed::join(const ClientOptions& options) {

@@ -202,6 +202,14 @@ void read_value(const Format& format, void* value, BitReader& in, Precision prec
     }
 }
 
+bool write_struct(const Format& format, const void* value, BitWriter& out) {
+    return !write_value(format, value, out);
+}
+
+void read_struct(const Format& format, void* value, BitReader& in) {
+    read_value(format, value, in);
+}
+
 bool same_value(const Format& format, const void* a, const void* b, double tolerance) {
     if (format.kind == Kind::number) return same_number(format.number, a, b, tolerance);
     if (format.kind == Kind::record) {

@@ -58,7 +58,8 @@ std::string to_text(const Format& format, const void* value) {
     switch (format.kind) {
         case Format::Kind::number: return number_text(format.number, value);
         case Format::Kind::blob: return fmt::format("{} bytes", format.container.size(value));
-        case Format::Kind::custom: return "a value of codec " + format.codec;
+        case Format::Kind::custom:
+            return format.show ? format.show(value) : "a value of codec " + format.codec;
         case Format::Kind::text: {
             const std::string_view text(static_cast<const char*>(format.container.data(value)),
                                         format.container.size(value));
@@ -100,6 +101,12 @@ std::string find_mistake(const Format& format) {
         if (const std::string mistake = find_mistake(part); !mistake.empty()) return path + mistake;
     }
     return {};
+}
+
+Result<std::string> struct_layout(const Format& format) {
+    std::string mistake = find_mistake(format);
+    if (!mistake.empty()) return failure(ErrorCode::bad_description, std::move(mistake));
+    return signature(format);
 }
 
 std::uint32_t hash_text(std::string_view text) {

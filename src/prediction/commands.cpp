@@ -8,28 +8,6 @@
 
 namespace ft {
 
-using namespace detail;
-
-ScopedPredictionWindow::ScopedPredictionWindow(Step& step, PredictionKey key, Actor acting)
-    : step_(step),
-      key_(key),
-      outer_key_(step.key()),
-      outer_dependents_(Access::state(step).window.dependents),
-      outer_acting_(Access::state(step).acting) {
-    Access::state(step).window = {key};
-    if (ActorRecord* actor = Access::record(acting)) Access::state(step).acting = actor;
-}
-
-ScopedPredictionWindow::ScopedPredictionWindow(Step& step)
-    : ScopedPredictionWindow(step, Access::state(step).window.next_dependent()) {}
-
-ScopedPredictionWindow::~ScopedPredictionWindow() {
-    WorldState& world = Access::state(step_);
-    world.window = {outer_key_, outer_dependents_};
-    world.acting = outer_acting_;
-    world.commands->close(*this);
-}
-
 namespace detail {
 namespace {
 
@@ -90,7 +68,7 @@ Prediction issue_command(Actor actor, TypeKey type, const void* command, const P
 
 Prediction CommandSink::issue_direct(Command command, const Prediction& base) {
     if (direct_.size() == max_direct_commands) return refused(Verdict::too_many);
-    command.key = PredictionKey::root(PredictionKey::Origin::server, next_direct_key_++);
+    command.key = new_server_key();
     command.key.base = base.key().current;
     auto state = std::make_shared<PredictionState>(PredictionState{command.key});
     direct_.push_back({std::move(command), state, PredictionState::of(base)});
@@ -111,16 +89,17 @@ void CommandSink::run_direct() {
 Verdict CommandSink::run(const Command& command, KeyMap* keys) {
     world_.stamp = command.stamp;
     world_.command_view = static_cast<double>(command.stamp.number) - command.view.ticks();
-    const std::size_t outbox_before = world_.outbox.size();
+    outbox_before_ = world_.outbox.size();
     {
         const ScopedPredictionWindow window(world_.step, command.key,
                                             handle(find_actor(world_, command.actor)));
+        world_.window.foreseen = command.key.origin() != PredictionKey::Origin::server;
         recording_ = {&window, keys};
         verdict_ = run_handler(command);
     }
     world_.stamp.reset();
     world_.command_view.reset();
-    if (verdict_ != Verdict::accepted) discard_events(world_, outbox_before);
+    if (verdict_ != Verdict::accepted) discard_events(world_, outbox_before_);
     const bool final =
         world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;
     if (verdict_ != Verdict::accepted) {
@@ -145,12 +124,19 @@ Verdict CommandSink::run_handler(const Command& command) {
     const double view_lag = actor->view_lag;
     if (command.input && actor->input) apply_input(*actor, command.input);
     before_ = actor->block;
+    commanded_ = actor;
     const Verdict verdict = (*handler)(handle(*actor), arguments.at(), world_.step);
     if (verdict != Verdict::accepted) restore_components(*actor, before_);
     if (command.input) actor->input = input;
     actor->view_lag = view_lag;
     actor->press = press;
     return verdict;
+}
+
+void CommandSink::keep() {
+    before_ = commanded_->block;
+    outbox_before_ = world_.outbox.size();
+    if (world_.side == Side::server) world_.keyed_spawns.resize(spawns_before_);
 }
 
 void CommandSink::close(const ScopedPredictionWindow& window) {

@@ -55,7 +55,10 @@ private:
 /// Takes the commands of one world.
 class CommandSink {
 public:
-    explicit CommandSink(WorldState& world) : world_(world) { world.commands = this; }
+    explicit CommandSink(WorldState& world) : world_(world) {
+        world.commands = this;
+        world.keep_command = [this] { keep(); };
+    }
     CommandSink(const CommandSink&) = delete;
     CommandSink& operator=(const CommandSink&) = delete;
     virtual ~CommandSink() = default;
@@ -64,6 +67,10 @@ public:
     Prediction issue_direct(Command command, const Prediction& base);
     virtual Prediction issue_predicted(Command /*command*/, const Prediction& /*base*/) {
         return refused(Verdict::not_allowed);
+    }
+
+    PredictionKey new_server_key() {
+        return PredictionKey::root(PredictionKey::Origin::server, next_direct_key_++);
     }
 
     /// Runs those of `issue_direct`.
@@ -96,6 +103,7 @@ private:
     };
 
     Verdict run_handler(const Command& command);
+    void keep();
 
     WorldState& world_;
     Outcomes outcomes_;
@@ -103,7 +111,10 @@ private:
     std::uint32_t next_direct_key_ = first_key_number;
     Recording recording_;
     Verdict verdict_ = Verdict::accepted;
+    // What a rejection of the running command goes back to.
+    ActorRecord* commanded_ = nullptr;
     Value before_;
+    std::size_t outbox_before_ = 0;
     std::size_t spawns_before_ = 0;
 };
 

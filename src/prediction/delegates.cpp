@@ -33,6 +33,11 @@ std::function<void(Verdict)> only_if(bool accepted, std::function<void()> delega
 
 }  // namespace
 
+Prediction Prediction::decided(Verdict verdict, PredictionKey key) {
+    return PredictionState::handle(std::make_shared<PredictionState>(
+        PredictionState{.key = key, .verdict = verdict, .stage = Stage::caught_up}));
+}
+
 PredictionKey Prediction::key() const { return state_ ? state_->key : PredictionKey{}; }
 
 std::optional<Verdict> Prediction::verdict() const {
@@ -88,10 +93,7 @@ void Outcomes::fire() {
     for (const auto& state : decided) reach(*state, Stage::caught_up);
 }
 
-Prediction refused(Verdict verdict) {
-    return PredictionState::handle(std::make_shared<PredictionState>(
-        PredictionState{.verdict = verdict, .stage = Stage::caught_up}));
-}
+Prediction refused(Verdict verdict) { return Prediction::decided(verdict); }
 
 }  // namespace detail
 }  // namespace ft

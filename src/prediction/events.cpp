@@ -28,6 +28,15 @@ bool is_prediction(const ActorRecord& actor, PredictionKey key) {
     return key && (actor.role != Role::authority || key.origin() != PredictionKey::Origin::server);
 }
 
+void narrow(WorldState& world, std::optional<std::vector<PlayerId>>& players,
+            const std::function<bool(Player)>& audience) {
+    if (!players) {
+        players.emplace();
+        for (const Player& player : world.facade.players()) players->push_back(player.id());
+    }
+    std::erase_if(*players, [&](PlayerId id) { return !audience(world.facade.find(id)); });
+}
+
 }  // namespace
 
 PlayerId predicting_player(const ActorRecord& subject) {
@@ -39,7 +48,8 @@ PlayerId predicting_player(const ActorRecord& subject) {
     return acting.predictor != nullptr ? acting.predictor->id : PlayerId::none;
 }
 
-void emit_event(Actor actor, TypeKey type, const void* event) {
+void emit_event(Actor actor, TypeKey type, const void* event,
+                const std::function<bool(Player)>& audience) {
     ActorRecord* record = Access::record(actor);
     if (record == nullptr) return;
     WorldState& world = *record->world;
@@ -56,6 +66,7 @@ void emit_event(Actor actor, TypeKey type, const void* event) {
                          .tick = world.tick};
     if (world.side == Side::server) {
         emitted.audience = audience_of(*record, *layout);
+        if (audience) narrow(world, emitted.audience, audience);
         emitted.predictor = predicting_player(*record);
     } else if (is_prediction(*record, key)) {
         emitted.predictor = world.local_player;
@@ -77,10 +88,7 @@ void play_event(const OutgoingCall& event, const Prediction& outcome) {
     if (actor != nullptr && arguments) play_event(*actor, *event.rpc, arguments.at(), outcome);
 }
 
-Prediction confirmed(PredictionKey key) {
-    return PredictionState::handle(std::make_shared<PredictionState>(PredictionState{
-        .key = key, .verdict = Verdict::accepted, .stage = PredictionState::Stage::caught_up}));
-}
+Prediction confirmed(PredictionKey key) { return Prediction::decided(Verdict::accepted, key); }
 
 void discard_events(WorldState& world, std::size_t size) {
     const auto is_event = [](const OutgoingCall& each) {

@@ -16,6 +16,13 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
       commands_(world),
       outside_(world) {
     world.predict_spawn = std::bind_front(&Predictor::spawn, this);
+    world.list_predicted = [this](std::vector<Actor>& actors) {
+        for (const PredictedActor& member : members_) {
+            ActorRecord* actor = member.record();
+            if (actor != nullptr && actor->alive() && actor->role == Role::autonomous_proxy)
+                actors.push_back(handle(*actor));
+        }
+    };
     hooks_.commands = [this] {
         commands_.run_open(world_.mode == Mode::resimulating &&
                            world_.tick == resimulating_from_ + 1);

@@ -10,6 +10,7 @@
 #include "replication/server_calls.hpp"
 #include "session/fingerprint.hpp"
 #include "session/greeting.hpp"
+#include "session/join_data.hpp"
 #include "transport/dialer.hpp"
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
@@ -130,6 +131,7 @@ private:
         }
         const Welcome welcome = Welcome::read(in);
         if (kind != MessageKind::welcome || !in.ok()) return false;
+        if (!read_join_data(*world.catalog, welcome.join_data)) return false;
         world.local_player = welcome.player;
         secret = welcome.secret;
         world.send_interval = welcome.send_interval;

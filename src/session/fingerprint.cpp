@@ -41,6 +41,10 @@ Fingerprint::Fingerprint(const Catalog& catalog) {
     add_messages("event", catalog.events);
     add_messages("join message", catalog.join_messages);
     for (const LevelInfo& level : catalog.description.levels) add_level(catalog, level);
+    for (const ContextInfo& context : catalog.description.contexts) {
+        if (context.layout || context.write)
+            add(context.name, context.layout ? context.layout(context.object()) : "");
+    }
 }
 
 void Fingerprint::add(std::string name, const std::string& layout) {

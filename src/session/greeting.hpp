@@ -38,6 +38,7 @@ struct Welcome {
     RejoinSecret secret{};
     std::int64_t send_interval = 1;  ///< In ticks, like the next.
     std::int64_t lateness_limit = 0;
+    Buffer join_data;
 
     void write(BitWriter& out) const {
         write_kind(MessageKind::welcome, out);
@@ -45,6 +46,7 @@ struct Welcome {
         out.write_bytes(secret);
         out.write_number(static_cast<std::uint64_t>(send_interval - 1));
         out.write_number(static_cast<std::uint64_t>(lateness_limit));
+        write_buffer(join_data, out);
     }
 
     static Welcome read(BitReader& in) {
@@ -53,6 +55,7 @@ struct Welcome {
         constexpr std::uint64_t most_ticks = 4096;
         welcome.send_interval = in.read_below(most_ticks) + 1;
         welcome.lateness_limit = in.read_below(most_ticks);
+        read_buffer(welcome.join_data, in);
         if (welcome.player == PlayerId::none) in.fail();
         return welcome;
     }

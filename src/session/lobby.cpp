@@ -151,7 +151,7 @@ void Lobby::seat(PeerIndex index, PlayerRecord& player) {
 
     BitWriter welcome;
     Welcome{player.id, member.secret, world_.send_interval,
-            world_.catalog->ticks(options_.command_lateness)}
+            world_.catalog->ticks(options_.command_lateness), join_data}
         .write(welcome);
     places_[index].seat->send_message(Channel::reliable, welcome.bytes());
 }

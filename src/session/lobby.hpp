@@ -48,6 +48,8 @@ public:
     [[nodiscard]] std::optional<JoinRequest> request_of(PlayerId player) const;
     [[nodiscard]] const Listener& listener() const { return *listener_; }
 
+    Buffer join_data;  ///< For each welcome.
+
 private:
     /// A connection, from the transport's handshake on.
     struct Place {

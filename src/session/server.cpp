@@ -1,5 +1,6 @@
 #include "foretick/session/server.hpp"
 
+#include "session/join_data.hpp"
 #include "session/server_state.hpp"
 
 namespace ft {
@@ -34,6 +35,8 @@ Result<Server> Server::create(const Game& game, std::unique_ptr<Link> link,
                               const ServerOptions& options, Environment environment) {
     auto catalog = check(options).and_then([&] { return Catalog::compile(game.description()); });
     if (!catalog) return tl::unexpected(catalog.error());
+    Result<Buffer> join_data = prepare_contexts(**catalog);
+    if (!join_data) return tl::unexpected(join_data.error());
     const bool proved = link && (link->secure() || options.listen.backend_key);
     Result<std::unique_ptr<Listener>> listener = nullptr;
     const Listener::Returns returns = options.rejoin_window > Duration{}
@@ -43,10 +46,12 @@ Result<Server> Server::create(const Game& game, std::unique_ptr<Link> link,
     if (!listener) return tl::unexpected(listener.error());
 
     auto state = std::make_unique<ServerState>(std::move(*catalog), options);
+    state->world.entropy = environment.entropy;
     if (*listener) {
         state->lobby =
             std::make_unique<Lobby>(state->world, state->handlers, state->replicator,
                                     std::move(*listener), options, proved, std::move(environment));
+        state->lobby->join_data = std::move(*join_data);
     }
     return Server(std::move(state));
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
 #include "world/ownership.hpp"
@@ -136,6 +138,13 @@ void Actor::teleport() const {
     if (ActorRecord* actor = living(*this)) ++header_of(writable(*actor, 0)).teleports;
 }
 
+Tick Actor::tick() const {
+    const ActorRecord* actor = Access::record(*this);
+    if (actor == nullptr) return {};
+    if (actor->role >= Role::autonomous_proxy) return actor->world->tick;
+    return {static_cast<std::int64_t>(std::floor(actor->world->seen_tick))};
+}
+
 Role Actor::role() const {
     const ActorRecord* actor = Access::record(*this);
     return actor != nullptr ? actor->role : Role::none;
@@ -198,6 +207,11 @@ Actor Actor::parent() const {
 void Actor::set_group(Group group) const {
     ActorRecord* actor = governed(*this);
     if (actor != nullptr && std::exchange(actor->group, group) != group) touch(*actor, 0);
+}
+
+Group Actor::group() const {
+    const ActorRecord* actor = Access::record(*this);
+    return actor != nullptr ? actor->group : Group::none;
 }
 
 void Actor::set_switch(std::string_view name, bool on) const {

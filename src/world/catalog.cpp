@@ -192,7 +192,17 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
     return {};
 }
 
+void extend_classes(Description& game) {
+    for (const ComponentInfo& component : game.components) {
+        for (ClassInfo& info : game.classes) {
+            if (std::ranges::count(info.parts, component.type.key, &ClassPart::type) == 0) continue;
+            for (const auto& extend : component.extensions) extend(info);
+        }
+    }
+}
+
 Mistake add_classes(Catalog& catalog) {
+    extend_classes(catalog.description);
     auto& classes = catalog.description.classes;
     std::ranges::sort(classes, {}, [](const ClassInfo& info) {
         return std::tie(info.options.server_only, info.name);
@@ -253,6 +263,7 @@ Mistake build(Catalog& catalog) {
     if (!mistake.empty()) return mistake;
     catalog.tick_length = from_seconds(1.0 / game.options.tick_rate);
     if (game.join_messages.size() > 1) return "a game has one join message at most";
+    std::ranges::sort(game.contexts, {}, &ContextInfo::name);
     mistake = check_components(game);
     if (mistake.empty()) mistake = add_messages(catalog, "input", game.inputs, catalog.inputs);
     if (mistake.empty())

@@ -47,7 +47,7 @@ bool can_be_predicted(const ClassLayout& layout) {
 /// `on_begin` and `on_end` run at other moments on a client than on the server, and not in a
 /// resimulation. So they must not take keys from the window that they happen to run in.
 void run_in_window(WorldState& world, PredictionKey key, const auto& action) {
-    const Window outer = std::exchange(world.window, {key});
+    const Window outer = std::exchange(world.window, {key, 0, world.window.foreseen});
     action();
     world.window = outer;
 }
@@ -139,7 +139,7 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
     actor->spawn_key = key;
     actor->born = world.tick;
     if (on_behalf && world.side == Side::server) {
-        if (world.acting->predictor != nullptr && key.origin() != PredictionKey::Origin::server)
+        if (world.acting->predictor != nullptr && world.window.foreseen)
             actor->unconfirmed_since = world.tick;
         set_owning_actor(*actor, &spawner_of(*world.acting));
     }

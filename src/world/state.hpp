@@ -128,6 +128,7 @@ struct OutgoingCall {
 struct Window {
     PredictionKey key;
     std::uint32_t dependents = 0;
+    bool foreseen = true;  ///< Whether the acting player's client runs this too.
 
     PredictionKey next_dependent() { return key ? key.dependent(dependents++) : PredictionKey{}; }
 };
@@ -175,6 +176,13 @@ struct WorldState {
     /// On a client, makes or remakes a spawn that the server will make too.
     std::function<Actor(const ClassLayout&, PredictionKey, std::span<const Initial>)> predict_spawn;
 
+    /// On a client, appends the actors that it predicts.
+    std::function<void(std::vector<Actor>&)> list_predicted;
+    std::vector<Actor> predicted;  ///< What `Step::predicted` last gave.
+    /// Hears of each `Step::note`, while somebody checks that predictions are complete.
+    std::function<void(std::string_view kind, std::string_view name)> on_side_effect;
+    std::function<void(std::span<std::uint8_t>)> entropy;  ///< On the server.
+
     // What has happened since the last `retire`.
     std::vector<ActorRecord*> touched;
     std::vector<ActorRecord*> ended;
@@ -197,6 +205,7 @@ struct WorldState {
     /// Refuses a call whose bytes would not fit in the queue to the server, on a client.
     std::function<Result<>(const OutgoingCall&)> send_to_server;
     CommandSink* commands = nullptr;
+    std::function<void()> keep_command;  ///< See `Step::keep`.
     PoseHistory* pose_history = nullptr;
     Overlays* overlays = nullptr;  ///< On a client.
 

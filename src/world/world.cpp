@@ -42,6 +42,10 @@ PlayerRecord* find_player(const WorldState& world, PlayerId id) {
 
 Tick World::tick() const { return state_->tick; }
 
+bool World::in_tick() const { return state_->mode != Mode::idle; }
+
+Step& World::step() const { return state_->step; }
+
 const GameOptions& World::options() const { return state_->catalog->options(); }
 
 std::int64_t World::ticks(Duration duration) const { return state_->catalog->ticks(duration); }
@@ -101,6 +105,14 @@ Actor World::placed(std::string_view name) const {
         placed_id(state_->level, static_cast<std::uint32_t>(found - level->actors.begin())));
 }
 
+double World::secret_roll() {
+    std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
+    if (state_->entropy) state_->entropy(bytes);
+    return static_cast<double>(std::bit_cast<std::uint64_t>(bytes) >> 11) * 0x1p-53;
+}
+
+void World::report(Error problem) { state_->report(problem.code, std::move(problem.message)); }
+
 void World::on_problem(std::function<void(const Error&)> handler) {
     state_->on_problem = std::move(handler);
 }
@@ -113,6 +125,9 @@ void World::set_context(TypeKey type, void* context) {
 void* World::context(TypeKey type) const {
     for (const auto& [key, context] : state_->contexts) {
         if (key == type) return context;
+    }
+    for (const ContextInfo& info : state_->catalog->description.contexts) {
+        if (info.type == type) return info.object();
     }
     return nullptr;
 }
@@ -137,5 +152,20 @@ double Step::view_tick(Actor actor) const {
 }
 
 PredictionKey Step::key() const { return state_->window.key; }
+
+std::span<const Actor> Step::predicted() const {
+    state_->predicted.clear();
+    if (state_->list_predicted) state_->list_predicted(state_->predicted);
+    std::ranges::sort(state_->predicted, {}, &Actor::id);
+    return state_->predicted;
+}
+
+void Step::keep() {
+    if (state_->stamp) state_->keep_command();
+}
+
+void Step::note(std::string_view kind, std::string_view name) {
+    if (state_->on_side_effect) state_->on_side_effect(kind, name);
+}
 
 }  // namespace ft

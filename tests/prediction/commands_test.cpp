@@ -290,7 +290,7 @@ TEST_F(Commands, OneIssuedByASamplerThatThenDisconnectsEnds) {
 TEST(PredictionWindows, OneWithoutAKeyDoesNotCloseTheCommands) {
     Game pausing = game();
     pausing.actor<Purse>("Pauser").on_command([](Actor actor, const Cast& /*cast*/, Step& step) {
-        const ScopedPredictionWindow unkeyed(step, {});
+        const ScopedPredictionWindow unkeyed(step, PredictionKey{});
         const ScopedPredictionWindow inner(step);
         return actor.role() == Role::authority ? vetoed : Verdict::accepted;
     });

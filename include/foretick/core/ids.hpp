@@ -38,7 +38,8 @@ struct PredictionKey {
     /// The key of the `ordinal`-th thing that follows from this one.
     [[nodiscard]] constexpr PredictionKey dependent(std::uint32_t ordinal) const {
         constexpr std::uint64_t paths = (std::uint64_t{1} << path_bits) - 1;
-        const std::uint64_t path = ((current & paths) * 1021 + ordinal) % paths + 1;
+        constexpr std::uint64_t spread = 663'608'941;  // Keeps the children of siblings far apart.
+        const std::uint64_t path = ((current & paths) * spread + ordinal) % paths + 1;
         return {(current & ~paths) | path, current};
     }
 

@@ -74,6 +74,7 @@ struct Codec {
     std::string name;  ///< Compared on connect. Change it when the coding changes.
     std::function<void(const T&, BitWriter&)> write;
     std::function<void(T&, BitReader&)> read;
+    std::function<std::string(const T&)> show{};  ///< For messages, such as a correction's.
 };
 
 /// The most that one field or one reliable message may take on the wire.

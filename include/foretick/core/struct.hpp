@@ -21,6 +21,14 @@ public:
         return *this;
     }
 
+    /// For a `Codec` that carries such a struct. False if a value had to be clamped or cut.
+    bool write(const T& value, BitWriter& out) const {
+        return detail::write_struct(format_, &value, out);
+    }
+    void read(T& value, BitReader& in) const { detail::read_struct(format_, &value, in); }
+    /// Text that is equal for structs that read each other's bytes, or else the first mistake.
+    [[nodiscard]] Result<std::string> layout() const { return detail::struct_layout(format_); }
+
     [[nodiscard]] const detail::Format& format() const { return format_; }
 
 private:

@@ -11,13 +11,19 @@
 namespace ft {
 
 namespace detail {
-void emit_event(Actor actor, TypeKey type, const void* event);
+void emit_event(Actor actor, TypeKey type, const void* event,
+                const std::function<bool(Player)>& audience);
 void apply_overlay(Actor target, TypeKey component, std::function<void(void*)> change);
 }  // namespace detail
 
 template <class Event>
 void Actor::emit(const Event& event) const {
-    detail::emit_event(*this, detail::type_key<Event>(), &event);
+    emit(event, nullptr);
+}
+
+template <class Event>
+void Actor::emit(const Event& event, const std::function<bool(Player)>& audience) const {
+    detail::emit_event(*this, detail::type_key<Event>(), &event, audience);
 }
 
 template <class Component, class Function>

@@ -10,6 +10,7 @@ namespace ft {
 
 namespace detail {
 struct PredictionState;
+struct Window;
 Prediction issue_command(Actor actor, TypeKey type, const void* command, const Prediction& base);
 }  // namespace detail
 
@@ -21,6 +22,8 @@ Prediction issue_command(Actor actor, TypeKey type, const void* command, const P
 class Prediction {
 public:
     Prediction() = default;
+    /// One whose outcome is known already.
+    [[nodiscard]] static Prediction decided(Verdict verdict, PredictionKey key = {});
 
     [[nodiscard]] PredictionKey key() const;
     /// Nothing while it is undecided.
@@ -40,6 +43,9 @@ private:
     std::shared_ptr<detail::PredictionState> state_;
 };
 
+struct ServerInitiated {};
+inline constexpr ServerInitiated server_initiated{};
+
 /// Makes a key current, so that what is done inside derives its identity from that key, the same on
 /// client and server. Every command runs in one. Windows nest.
 ///
@@ -52,6 +58,12 @@ public:
     ScopedPredictionWindow(Step& step, PredictionKey key, Actor acting = {});
     /// With the next key that depends on the current one.
     explicit ScopedPredictionWindow(Step& step);
+    /// The same, for what another actor does in answer. Unless one player predicts both, or there
+    /// is no current key, the server takes a key of its own.
+    ScopedPredictionWindow(Step& step, Actor acting);
+    /// With a new key of the server's, for what no client predicts. A client gets no key, unless
+    /// `acting` is its very own.
+    ScopedPredictionWindow(Step& step, ServerInitiated /*tag*/, Actor acting);
     ScopedPredictionWindow(const ScopedPredictionWindow&) = delete;
     ScopedPredictionWindow& operator=(const ScopedPredictionWindow&) = delete;
     ~ScopedPredictionWindow();
@@ -59,10 +71,13 @@ public:
     [[nodiscard]] PredictionKey key() const { return key_; }
 
 private:
+    ScopedPredictionWindow(Step& step, const detail::Window& window, Actor acting);
+
     Step& step_;
     PredictionKey key_;
     PredictionKey outer_key_;
     std::uint32_t outer_dependents_;
+    bool outer_foreseen_;
     detail::ActorRecord* outer_acting_;
 };
 

@@ -14,6 +14,8 @@
 
 namespace ft {
 
+class ClassBuilder;
+
 template <class T>
 class ComponentBuilder {
 public:
@@ -91,6 +93,35 @@ public:
                     changed(actor, entry.first, was, is);
             }
         });
+    }
+
+    /// Keeps some items of a keyed list from some viewers. `restricted(actor, key)` says whether an
+    /// item is such, and must depend on this component alone. For those that are,
+    /// `visible(actor, player, key)` runs on every tick for each viewer, and may look at anything.
+    template <class Map, class Owner>
+    ComponentBuilder& restrict_items(Map Owner::* member,
+                                     std::function<bool(Actor, std::int64_t)> restricted,
+                                     std::function<bool(Actor, Player, std::int64_t)> visible) {
+        detail::FieldInfo* field = find(member);
+        if (field == nullptr || field->format.kind != detail::Format::Kind::keyed) {
+            info_->mistake = "restrict_items must come after a field that is ft::Keyed";
+        } else if (!restricted || !visible) {
+            info_->mistake = "field " + field->format.name + ": restrict_items needs both tests";
+        } else {
+            field->item_restricted = std::move(restricted);
+            field->item_visible = std::move(visible);
+        }
+        return *this;
+    }
+
+    /// Runs `extend(ClassBuilder)` for each class that has this component, once the game is
+    /// described. This is how a system gives its actors handlers.
+    template <class Function>
+    ComponentBuilder& in_every_class(Function extend) {
+        info_->extensions.emplace_back([extend = std::move(extend)](auto& info) {
+            extend(std::conditional_t<true, ClassBuilder, Function>(info));
+        });
+        return *this;
     }
 
 private:
@@ -194,9 +225,10 @@ public:
         return *this;
     }
 
-    /// Runs on every machine that gets the actor, once its first state is in place.
+    /// Runs on every machine that gets the actor, once its first state is in place. A class may
+    /// have several, like `on_end`, and they run in order.
     ClassBuilder& on_begin(std::function<void(Actor)> function) {
-        info_->on_begin = std::move(function);
+        append(info_->on_begin, std::move(function));
         return *this;
     }
 
@@ -210,7 +242,7 @@ public:
 
     /// Runs on every machine that loses the actor. Its components can still be read.
     ClassBuilder& on_end(std::function<void(Actor, EndReason)> function) {
-        info_->on_end = std::move(function);
+        append(info_->on_end, std::move(function));
         return *this;
     }
 
@@ -309,7 +341,58 @@ public:
     }
 
 private:
+    template <class... Arguments>
+    static void append(std::function<void(Arguments...)>& all,
+                       std::function<void(Arguments...)> next) {
+        if (!all || !next) {
+            if (next) all = std::move(next);
+            return;
+        }
+        all = [first = std::move(all), next = std::move(next)](Arguments... arguments) {
+            first(arguments...);
+            next(arguments...);
+        };
+    }
+
     detail::ClassInfo* info_;
+};
+
+/// The most that a game's contexts may send to a client that joins, together.
+inline constexpr std::size_t max_join_data_bytes = std::size_t{250} * 1024;
+
+template <class T>
+class ContextBuilder {
+public:
+    explicit ContextBuilder(detail::ContextInfo& info) : info_(&info) {}
+
+    /// The object that each world starts with a copy of.
+    [[nodiscard]] T& value() const { return *static_cast<T*>(info_->object()); }
+
+    /// Runs on the server's copy before it starts. A failure is a mistake in the description.
+    ContextBuilder& prepare(Result<> (*function)(T&)) {
+        info_->prepare = [function](void* self) { return function(*static_cast<T*>(self)); };
+        return *this;
+    }
+
+    /// Text that must be equal on a client and its server, like the rest of the description.
+    ContextBuilder& layout(std::string (*function)(const T&)) {
+        info_->layout = [function](const void* self) {
+            return function(*static_cast<const T*>(self));
+        };
+        return *this;
+    }
+
+    /// Each client reads into its copy what the server's wrote at the start, before it shows any
+    /// actor.
+    ContextBuilder& send_on_join(const Codec<T>& codec) {
+        detail::Format format = detail::codec_format(codec);
+        info_->write = std::move(format.write);
+        info_->read = std::move(format.read);
+        return *this;
+    }
+
+private:
+    detail::ContextInfo* info_;
 };
 
 class LevelBuilder {

@@ -93,6 +93,18 @@ public:
         return *this;
     }
 
+    /// An object of which each world has a copy, for `World::context`: where a system keeps its
+    /// tables. Asking again for the same type gives the same one.
+    template <class T>
+    ContextBuilder<T> context(std::string name) {
+        for (detail::ContextInfo& info : description_.contexts) {
+            if (info.type == detail::type_key<T>()) return ContextBuilder<T>(info);
+        }
+        return ContextBuilder<T>(description_.contexts.emplace_back(detail::ContextInfo{
+            detail::type_key<T>(), [object = T{}]() mutable -> void* { return &object; },
+            std::move(name)}));
+    }
+
     /// The first mistake in the description. Creating a server or a client checks this too.
     [[nodiscard]] Result<> check() const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -41,6 +42,8 @@ public:
     [[nodiscard]] ActorId id() const;
     [[nodiscard]] std::string_view class_name() const;
     [[nodiscard]] World& world() const;
+    /// The tick that this copy's state belongs to: the world's or, for a proxy, the one drawn.
+    [[nodiscard]] Tick tick() const;
 
     template <class Component>
     [[nodiscard]] bool has() const {
@@ -105,6 +108,7 @@ public:
 
     /// For `when::in_group` and `when::switched`. Every switch starts off.
     void set_group(Group group) const;
+    [[nodiscard]] Group group() const;
     void set_switch(std::string_view name, bool on) const;
 
     /// Runs `on_end` at once. A level's fixed and no-delete actors refuse.
@@ -153,6 +157,9 @@ public:
     /// once for a client that predicted it, and otherwise when the server's arrives.
     template <class Event>
     void emit(const Event& event) const;
+    /// The same, but the server tells only the viewers for whom `audience` is true now.
+    template <class Event>
+    void emit(const Event& event, const std::function<bool(Player)>& audience) const;
 
     /// Runs `change(component)` as an edit. Where predicted code may not edit this actor, it
     /// changes only what views draw, until the actor's own state shows what the server did. It then

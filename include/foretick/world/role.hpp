@@ -28,7 +28,8 @@ enum class Placement : std::uint8_t {
     destructible,  ///< Replicates its changes. Once destroyed, it stays so for late joiners.
 };
 
-/// What became of a command. The numbers 2 to 239 are for a game's own reasons: `Verdict{7}`.
+/// What became of a command. The numbers 2 to 219 are for a game's own reasons: `Verdict{7}`.
+/// Those from 220 to 239 are an ability's: see `ft::refusal`.
 enum class Verdict : std::uint8_t {
     accepted = 0,
     rejected = 1,

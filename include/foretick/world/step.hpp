@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "foretick/world/world.hpp"
 
@@ -43,6 +45,17 @@ public:
     [[nodiscard]] detail::ActorRange actors() const {
         return {*state_, detail::type_keys<Components...>, detail::ActorRange::Scope::simulated};
     }
+
+    /// The actors that a client predicts, in the order of their ids, without a look at any other.
+    /// Empty on the server. It is valid until the next call.
+    [[nodiscard]] std::span<const Actor> predicted() const;
+
+    /// Within a command: what has been done so far stays, even if the command is then rejected.
+    void keep();
+
+    /// Declares a side effect of the current key, such as ("loot", "sword"). With
+    /// `ClientOptions::check_prediction`, one that only one side had is reported.
+    void note(std::string_view kind, std::string_view name);
 
 private:
     friend struct detail::Access;

@@ -38,6 +38,10 @@ public:
     /// The tick that is running, or else the last one that ran. A client's is ahead of the
     /// server's.
     [[nodiscard]] Tick tick() const;
+    /// Whether game code is running inside a tick, rather than between two.
+    [[nodiscard]] bool in_tick() const;
+    /// For code that was handed only an actor. Between ticks it stands for the last one.
+    [[nodiscard]] Step& step() const;
     [[nodiscard]] const GameOptions& options() const;
     /// The nearest whole number of ticks.
     [[nodiscard]] std::int64_t ticks(Duration duration) const;
@@ -81,6 +85,12 @@ public:
     /// The current level's actor of this name.
     [[nodiscard]] Actor placed(std::string_view name) const;
 
+    /// From 0 up to but excluding 1, out of the server's entropy, so that no client can foresee it.
+    /// A client gets 0.
+    [[nodiscard]] double secret_roll();
+
+    /// Tells `on_problem` of a mistake that a system of yours has found.
+    void report(Error problem);
     /// Hears of mistakes that play can go on from, such as a clamped value. Each distinct message
     /// comes once, up to 1,000 of them.
     void on_problem(std::function<void(const Error&)> handler);
@@ -90,7 +100,7 @@ public:
     void set_context(Context& context) {
         set_context(detail::type_key<Context>(), &context);
     }
-    /// Null unless this machine has set one of that type.
+    /// Null unless this machine has set one of that type, or the game has one: `Game::context`.
     template <class Context>
     [[nodiscard]] Context* context() const {
         return static_cast<Context*>(context(detail::type_key<Context>()));

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "foretick/core/error.hpp"
 #include "foretick/core/quantisers.hpp"
 
 // The run-time schema: plain data that says where values lie in memory and how they travel.
@@ -88,6 +89,7 @@ struct Format {
     std::string codec;
     std::function<void(const void*, BitWriter&)> write;
     std::function<void(void*, BitReader&)> read;
+    std::function<std::string(const void*)> show;
     std::string mistake;  ///< Why this format cannot work. Reported when the game starts.
 };
 
@@ -106,5 +108,10 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
 
 /// `format` as a member of a record.
 Format member_format(Format format, std::string name, std::size_t offset);
+
+/// For `Struct`'s functions of the same names.
+bool write_struct(const Format& format, const void* value, BitWriter& out);
+void read_struct(const Format& format, void* value, BitReader& in);
+Result<std::string> struct_layout(const Format& format);
 
 }  // namespace ft::detail

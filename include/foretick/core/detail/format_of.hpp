@@ -167,6 +167,11 @@ Format codec_format(const Codec<T>& codec) {
     format.read = [read = codec.read](void* value, BitReader& in) {
         read(*static_cast<T*>(value), in);
     };
+    if (codec.show) {
+        format.show = [show = codec.show](const void* value) {
+            return show(*static_cast<const T*>(value));
+        };
+    }
     return format;
 }
 

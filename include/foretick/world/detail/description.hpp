@@ -28,6 +28,8 @@ struct FieldInfo {
     std::optional<double> tolerance;
     std::optional<WhenHidden> when_hidden;
     std::function<void(Actor, const void* old)> on_change;
+    std::function<bool(Actor, std::int64_t key)> item_restricted;
+    std::function<bool(Actor, Player, std::int64_t key)> item_visible;
 
     void apply(const Condition& condition) { when = when && condition; }
     void apply(Unpredicted /*tag*/) { predicted = false; }
@@ -35,11 +37,14 @@ struct FieldInfo {
     void apply(WhenHidden option) { when_hidden = option; }
 };
 
+struct ClassInfo;
+
 struct ComponentInfo {
     std::string name;
     ValueType type;
     std::vector<FieldInfo> fields;
     std::string mistake;
+    std::vector<std::function<void(ClassInfo&)>> extensions;  ///< For each class that has it.
 };
 
 /// An input, a command, a remote function, an event or a join message, under its format's name.
@@ -111,6 +116,16 @@ struct OutsideStateInfo {
     std::function<void(World&, const void*)> restore;
 };
 
+struct ContextInfo {
+    TypeKey type = nullptr;
+    std::function<void*()> object;  ///< Holds it, so a copy of this copies the object.
+    std::string name;
+    std::function<Result<>(void*)> prepare;
+    std::function<std::string(const void*)> layout;
+    std::function<void(const void*, BitWriter&)> write;
+    std::function<void(void*, BitReader&)> read;
+};
+
 /// Deques, so that a builder stays valid while more is described.
 struct Description {
     GameOptions options;
@@ -122,6 +137,7 @@ struct Description {
     std::deque<MessageInfo> join_messages;
     std::deque<ClassInfo> classes;
     std::deque<LevelInfo> levels;
+    std::deque<ContextInfo> contexts;
     std::vector<SystemInfo> systems;
     std::vector<OutsideStateInfo> outside_states;
 };

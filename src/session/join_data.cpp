@@ -1,0 +1,32 @@
+#include "session/join_data.hpp"
+
+#include <fmt/format.h>
+
+#include "foretick/session/builders.hpp"
+
+namespace ft::detail {
+
+Result<Buffer> prepare_contexts(const Catalog& catalog) {
+    BitWriter out;
+    for (const ContextInfo& context : catalog.description.contexts) {
+        const Result<> prepared = context.prepare ? context.prepare(context.object()) : Result<>{};
+        if (!prepared) return failure(ErrorCode::bad_description, prepared.error().message);
+        if (context.write) context.write(context.object(), out);
+        if (out.bytes().size() <= max_join_data_bytes) continue;
+        return failure(
+            ErrorCode::over_limit,
+            fmt::format("with {}, a joining client would be sent {} bytes; the limit is {}",
+                        context.name, out.bytes().size(), max_join_data_bytes));
+    }
+    return Buffer(out.bytes().begin(), out.bytes().end());
+}
+
+bool read_join_data(const Catalog& catalog, Bytes bytes) {
+    BitReader in(bytes);
+    for (const ContextInfo& context : catalog.description.contexts) {
+        if (context.read) context.read(context.object(), in);
+    }
+    return in.ok();
+}
+
+}  // namespace ft::detail

@@ -36,7 +36,6 @@ ft::Result<Guests> Guests::connect(const std::string& address, const Options& op
     const ft::Game game = audited_game();
     ft::Random seeds(options.seed);
     Guests guests;
-    guests.address_ = address;
     guests.longest_delay_ = options.faults.latency + options.faults.jitter;
     while (std::ssize(guests.clients_) < options.bots) {
         ft::Result<ft::Client> client = dial(game, *addresses, options, seeds.next());
@@ -54,10 +53,8 @@ ft::Result<> Guests::update(ft::Time now) {
     if (submit_now) next_submission_ = now + time_between_submissions;
     for (ft::Client& client : clients_) {
         client.update(now);
-        if (const std::optional<ft::Disconnect>& end = client.disconnected()) {
-            return ft::failure(ft::ErrorCode::disconnected,
-                               fmt::format("cannot play at {}: {}", address_, end->message()));
-        }
+        if (const std::optional<ft::Disconnect>& end = client.disconnected())
+            return ft::failure(ft::ErrorCode::disconnected, "cannot play: " + end->message());
         if (submit_now && stage_of(client.world()) == Stage::over && !has_undecided_dashes(client))
             submit(own_audit(client.world()));
     }

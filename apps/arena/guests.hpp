@@ -26,7 +26,6 @@ public:
     void leave();
 
 private:
-    std::string address_;
     ft::Duration longest_delay_{};
     std::vector<ft::Client> clients_;
     ft::Time next_submission_;

@@ -21,6 +21,12 @@ int fail(std::string message, int status = exit_failed) {
     return status;
 }
 
+/// Only opening a session reads the address, and the other flags were checked before.
+int fail_to_open(const ft::Error& error, const arena::Options& options) {
+    if (error.code != ft::ErrorCode::bad_argument) return fail(error.message);
+    return fail((options.connect ? "--connect: " : "--listen: ") + error.message, exit_bad_flag);
+}
+
 int play(arena::Session& session, const arena::Options& options) {
     arena::Report report(options, session.address());
     if (options.listen) report.listening();
@@ -47,7 +53,7 @@ int main(int argc, char** argv) {
     if (!*options) return 0;
 
     ft::Result<arena::Session> session = arena::Session::open(**options);
-    if (!session) return fail(session.error().message);
+    if (!session) return fail_to_open(session.error(), **options);
     const int status = play(*session, **options);
     session->close();
     return status;

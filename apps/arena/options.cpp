@@ -41,6 +41,11 @@ CLI::Validator quantity(double min, double max, const std::string& unit) {
     return {strip_unit, fmt::format("{}{} to {}{}", min, unit, max, unit)};
 }
 
+/// CLI11 would take an empty value for a flag that was not given.
+std::string check_not_empty(const std::string& text) {
+    return text.empty() ? "expected an address, but got nothing" : "";
+}
+
 void describe_links(CLI::App& app, Flags& flags, CLI::Option* listen) {
     app.add_option("--rtt", flags.round_trip,
                    "Added round trip of each bot: 150ms by default, but none with --connect")
@@ -60,9 +65,11 @@ void describe(CLI::App& app, Flags& flags) {
     app.option_defaults()->always_capture_default();
     CLI::Option* listen =
         app.add_option("--listen", flags.options.listen, "Be only the server, as in :7777")
-            ->type_name("ADDRESS");
+            ->type_name("ADDRESS")
+            ->check(check_not_empty);
     CLI::Option* connect = app.add_option("--connect", flags.options.connect, "Be only the bots")
                                ->type_name("HOST:PORT")
+                               ->check(check_not_empty)
                                ->excludes(listen);
     app.add_option("--seconds", flags.seconds, "The length of the match")
         ->transform(quantity(0.1, 86400, "s"))

@@ -110,9 +110,19 @@ test_arena_names_a_wrong_flag() {
     expect_error 2 '--seed' --seed -1
     expect_error 2 'two\?lines' $'two\nlines'
     expect_error 2 'excludes' --listen 127.0.0.1:0 --connect 127.0.0.1:1
-    expect_error 1 'port' --connect 127.0.0.1
     expect_status 0 arena --help
     expect_line out '--rtt'
+}
+
+test_arena_takes_a_malformed_address_for_a_wrong_flag() {
+    for flag in --listen --connect; do
+        expect_error 2 "$flag: .*port" $flag 127.0.0.1
+        expect_error 2 "$flag: .*port" $flag 127.0.0.1:65536
+        expect_error 2 "$flag: .*not a host name" $flag 'two words:1'
+        expect_error 2 "$flag: expected an address" $flag ''
+    done
+    expect_error 2 '--connect: .*needs a host' --connect :1
+    expect_error 2 '--connect: .*a port other than 0' --connect 127.0.0.1:0
 }
 
 test_arena_names_a_port_in_use() {
@@ -124,7 +134,8 @@ test_arena_names_an_absent_server() {
     start_server
     kill -STOP "$server" # The port stays ours, and nothing answers on it.
     trap 'kill -CONT "$server"; clean_up' EXIT
-    expect_error 1 "$address: no server answered" --connect "$address" --timeout 0.5
+    expect_error 1 "no server answered" --connect "$address" --timeout 0.5
+    expect_equal "$(<"$scratch/err")" "arena: cannot play: no server answered: $address"
 }
 
 test_hello_plays() {

@@ -79,11 +79,13 @@ public:
         const udp::endpoint endpoint = to_endpoint(local);
         std::error_code error;
         socket_ = udp::socket(context_);
+        // NOLINTBEGIN(bugprone-unused-return-value): each returns what it has put in `error`.
         socket_.open(endpoint.protocol(), error);
         if (!error && endpoint.address().is_v6())
             socket_.set_option(asio::ip::v6_only(false), error);
         if (!error) socket_.non_blocking(true, error);
         if (!error) socket_.bind(endpoint, error);
+        // NOLINTEND(bugprone-unused-return-value)
         if (!error) local_ = to_address(socket_.local_endpoint(error));
         if (error) return error;
         enlarge_buffer<udp::socket::receive_buffer_size>(socket_);

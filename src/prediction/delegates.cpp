@@ -1,5 +1,6 @@
 #include "prediction/delegates.hpp"
 
+#include <ranges>
 #include <utility>
 
 namespace ft {
@@ -84,8 +85,8 @@ void Outcomes::add(std::shared_ptr<PredictionState> state, Verdict verdict) {
 void Outcomes::fire() {
     if (decided_.empty()) return;
     const auto decided = std::exchange(decided_, {});
-    for (auto state = decided.rbegin(); state != decided.rend(); ++state) {
-        if ((*state)->rejected()) reach(**state, Stage::judged);
+    for (const auto& state : std::views::reverse(decided)) {
+        if (state->rejected()) reach(*state, Stage::judged);
     }
     for (const auto& state : decided) {
         if (!state->rejected()) reach(*state, Stage::judged);

@@ -23,10 +23,8 @@ constexpr double round_trip_deviations = 4.0 / 3;
 /// An input is sent often enough before its tick that about this share misses it.
 constexpr double missed_inputs = 1.5e-4;
 constexpr double most_spare_sends = 6;
-/// Loss is judged over many packets, starting from a guess that errs on the safe side.
+/// Loss is judged over this many packets.
 constexpr double remembered_packets = 2000;
-constexpr double guessed_packets = 1000;
-constexpr double guessed_loss = 0.05;
 
 /// One to have the next sample, and one to survive its loss.
 constexpr double spare_samples = 2;
@@ -47,9 +45,7 @@ Timeline::Timeline(const Settings& settings)
       uplink_interval_(
           settings.send_rate > 0
               ? std::max<std::int64_t>(1, std::llround(tick_rate_ / settings.send_rate))
-              : 1),
-      packets_(guessed_packets),
-      losses_(guessed_packets * guessed_loss) {}
+              : 1) {}
 
 void Timeline::advance(Time now, Tick newest, std::int64_t send_interval,
                        const ConnectionStats& link) {

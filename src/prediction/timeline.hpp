@@ -72,8 +72,9 @@ private:
     double jitter_ = 0;
     double frame_ = 0;
     double last_frame_ = 0;
-    double packets_;  // Recent ones, and how many of them were lost.
-    double losses_;
+    // Recent packets and how many were lost, at first a guess that errs on the safe side.
+    double packets_ = 1000;
+    double losses_ = 50;
     std::uint64_t packets_counted_ = 0;
     std::uint64_t losses_counted_ = 0;
 

@@ -59,6 +59,7 @@ void Replicator::follow_level() {
 
 void Replicator::note_edits() {
     mirrors_.all().resize(world_.actors.size());
+    // NOLINTNEXTLINE(modernize-loop-convert): a game's condition may touch another actor.
     for (std::size_t i = 0; i < world_.touched.size(); ++i) {
         ActorRecord& actor = *world_.touched[i];
         const bool of_this_level =

@@ -83,7 +83,7 @@ public:
     std::optional<Tick> loaded_at;  ///< The tick that must be drawn before loading counts as done.
 
 private:
-    void give_up(const char* detail) {
+    void give_up(const char* detail) const {
         dialer->disconnect({DisconnectReason::protocol_error, detail}, now);
     }
 

@@ -97,7 +97,7 @@ struct TestBed::State {
               steps % per_second * Duration(1s) / per_second;
         ++steps;
         if (!server_paused) server.update(now);
-        // By number, because a callback may add a client.
+        // NOLINTNEXTLINE(modernize-loop-convert): a callback may add a client.
         for (std::size_t i = 0; i != guests.size(); ++i) {
             // What a paused client has sent is on its way all the same.
             guests[i].paused ? guests[i].faults->flush(now) : guests[i].client.update(now);

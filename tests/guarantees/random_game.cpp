@@ -17,7 +17,7 @@ Rule random_atom(Random& random, const PlayerId& favoured) {
 
 Rule random_rule(Random& random, const PlayerId& favoured) {
     if (random.chance(0.5)) return {when::always, [](const Situation& /*any*/) { return true; }};
-    const Rule a = random_atom(random, favoured);
+    Rule a = random_atom(random, favoured);
     const Rule b = random_atom(random, favoured);
     switch (random.below(4)) {
         case 0:

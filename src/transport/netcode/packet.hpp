@@ -27,7 +27,7 @@ struct PacketKey {
 /// A packet whose type and size are possible, but which is not yet known to be authentic.
 struct SealedPacket {
     std::uint8_t prefix = 0;
-    PacketType type{};
+    PacketType type = PacketType::denied;
     std::uint64_t sequence = 0;
     Bytes sealed;
 };

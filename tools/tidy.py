@@ -4,25 +4,33 @@ Usage: tidy.py BUILD_FOLDER FILE...   (from the project's root; `./dev lint` cal
 
 A clean result is stored under a hash of all that could change it: the tools, their settings, the
 flags and the content of every included file. The checkout's own path is left out of the hash.
+
+Parsing headers is most of clang-tidy's work, so the sources of a folder are checked as one batch.
 """
 
 import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
-SCAN_DEPS = "clang-scan-deps-19"
+from batch import Batch, can_share
+
+TIDY = "clang-tidy-22"
+SCAN_DEPS = "clang-scan-deps-22"
 ROOT = Path.cwd()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "foretick" / "tidy"
+SCRIPTS = [Path(__file__).resolve().with_name(name) for name in ("tidy.py", "batch.py")]
+FINDING = re.compile(r"^(.+?):(\d+):\d+: (?:fatal )?(?:error|warning): ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -109,7 +117,7 @@ def describe_tool(tool: str) -> str:
 def stamp_for(unit: Unit, includes: set[Path]) -> Path:
     """The file whose existence says that exactly this input was found clean."""
     configs = [folder / ".clang-tidy" for folder in unit.file.parents]
-    inputs = {*includes, *filter(Path.exists, configs), real_path(__file__)}
+    inputs = {*includes, *filter(Path.exists, configs), *SCRIPTS}
     facts = [describe_tool(TIDY), describe_tool(unit.command[0])]
     facts += map(portable, [unit.file, *unit.command])
     facts += sorted(map(describe_file, inputs))
@@ -126,23 +134,70 @@ def compiler_complaints(unit: Unit, build: Path) -> str:
     return result.stderr or (f"{unit.file}: the compiler failed\n" if result.returncode else "")
 
 
-def tidy_complaints(unit: Unit) -> str:
-    command = [TIDY, "--quiet", str(unit.file), "--", *unit.clang_flags]
+def run_tidy(file: Path, flags: list[str], *options: str) -> str:
+    command = [TIDY, "--quiet", *options, str(file), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     # A broken .clang-tidy is reported, but does not change the exit code.
     if result.returncode == 0 and "Error parsing" not in result.stderr:
         return ""
-    return result.stdout or result.stderr or f"{unit.file}: {TIDY} failed\n"
+    return result.stdout or result.stderr or f"{file}: {TIDY} failed\n"
 
 
-def check(unit: Unit, includes: set[Path], build: Path) -> bool:
-    complaints = (compiler_complaints(unit, build) if unit.built else "") + tidy_complaints(unit)
-    verdict = "FAILED" if complaints else "clean"
-    sys.stderr.write(f"{complaints}tidy: {os.path.relpath(unit.file)}: {verdict}\n")
-    # A file that was saved during the run is no longer the one that was hashed.
-    if not complaints and includes and all(map(is_as_hashed, includes)):
-        stamp_for(unit, includes).touch()
-    return not complaints
+def run_tidy_on_text(text: str, file: Path, flags: list[str]) -> str:
+    """As if `file` held the text, so that its folder's headers and settings apply."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source, overlay = Path(scratch, "source.cpp"), Path(scratch, "overlay.json")
+        source.write_text(text)
+        entry = {"type": "file", "name": str(file), "external-contents": str(source)}
+        mapping = {"version": 0, "use-external-names": False, "roots": [entry]}
+        overlay.write_text(json.dumps(mapping))
+        return run_tidy(file, [*flags, "-ferror-limit=0"], f"--vfsoverlay={overlay}")
+
+
+def tidy_complaints(files: list[Path], flags: list[str]) -> dict[Path, str]:
+    """A source that a batch blames is judged alone, as it may only clash with a neighbour."""
+    if len(files) <= 1:
+        return {file: run_tidy(file, flags) for file in files}
+    batch, joined = Batch(files), files[0].with_name("lint-batch.cpp")
+    output = run_tidy_on_text(batch.text, joined, flags)
+    blamed = {
+        batch.file_at(int(line)) if Path(name) == joined else None
+        for name, line in FINDING.findall(output)
+    }
+    suspects = {file: run_tidy(file, flags) for file in files if file in blamed}
+    if not suspects:
+        return dict.fromkeys(files, output)
+    for file in suspects:
+        if not suspects[file]:
+            sys.stderr.write(f"tidy: {os.path.relpath(file)}: clashes with its folder's batch\n")
+    others = [file for file in files if file not in suspects]
+    # An error hides later warnings, and a header's finding may be due to any of the sources.
+    if "[clang-diagnostic-error]" in output or None in blamed:
+        return suspects | tidy_complaints(others, flags)
+    return suspects | dict.fromkeys(others, "")
+
+
+def into_batches(units: list[Unit]) -> list[list[Unit]]:
+    """The largest come first, so that all cores finish at about the same time."""
+    batches = defaultdict(list)
+    for unit in units:
+        batches[unit.file.parent if can_share(unit.file) else unit.file, unit.command].append(unit)
+    return sorted(batches.values(), key=len, reverse=True)
+
+
+def check(units: list[Unit], includes: dict[Path, set[Path]], build: Path) -> bool:
+    complaints = tidy_complaints([unit.file for unit in units], units[0].clang_flags)
+    for unit in units:
+        complaints[unit.file] += compiler_complaints(unit, build) if unit.built else ""
+        read = includes.get(unit.file)
+        # A file that was saved during the run is no longer the one that was hashed.
+        if not complaints[unit.file] and read and all(map(is_as_hashed, read)):
+            stamp_for(unit, read).touch()
+    failed = any(complaints.values())
+    name = os.path.relpath(os.path.commonpath(list(complaints)))
+    verdict = "FAILED" if failed else "clean"
+    sys.stderr.write("".join(dict.fromkeys(complaints.values())) + f"tidy: {name}: {verdict}\n")
+    return not failed
 
 
 def main(build: Path, files: list[Path]) -> int:
@@ -158,7 +213,7 @@ def main(build: Path, files: list[Path]) -> int:
     ]
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = list(pool.map(lambda u: check(u, includes.get(u.file, set()), build), stale))
+        clean = list(pool.map(lambda batch: check(batch, includes, build), into_batches(stale)))
     print(f"tidy: {len(stale)} checked, {len(units) - len(stale)} cached", file=sys.stderr)
     return 0 if all(clean) else 1
 

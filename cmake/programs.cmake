@@ -1,7 +1,7 @@
 # Each folder under examples/, apps/ and bench/ that has a main.cpp is a program.
 
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+
 
 # Only examples/physics needs Box2D. It is left out without it, unless the tests are to run it.
 if(FORETICK_BUILD_TESTS)
@@ -19,9 +19,14 @@ function(foretick_programs folder prefix)
             continue()
         endif()
         file(GLOB files CONFIGURE_DEPENDS ${directory}/*.cpp)
-        add_executable(${prefix}${name} ${files})
-        foretick_own_target(${prefix}${name})
-        target_link_libraries(${prefix}${name} PRIVATE foretick::foretick ${ARGN})
+        set(target ${prefix}${name})
+        if(target STREQUAL foretick) # The library has that name.
+            set(target foretick-command)
+        endif()
+        add_executable(${target} ${files})
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${prefix}${name})
+        foretick_own_target(${target})
+        target_link_libraries(${target} PRIVATE foretick::foretick ${ARGN})
     endforeach()
 endfunction()
 
@@ -29,6 +34,8 @@ set(program_libraries CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 foretick_programs(examples "")
 foretick_programs(apps "" ${program_libraries})
 foretick_programs(bench bench- ${program_libraries})
+target_link_libraries(foretick-command PRIVATE foretick::data)
+target_link_libraries(bench-tables PRIVATE foretick::data)
 if(box2d_FOUND)
     target_link_libraries(physics PRIVATE box2d::box2d)
 endif()

@@ -22,6 +22,7 @@ foreach(folder IN LISTS entries)
     gtest_discover_tests(test-${folder} DISCOVERY_MODE PRE_TEST
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+target_link_libraries(test-data PRIVATE foretick::data)
 
 # A game may have exceptions and RTTI off, so every public header must compile without them.
 if(NOT MSVC)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foretick/abilities/name.hpp"
+
+namespace command {
+
+inline constexpr int exit_bad_input = 2;
+
+/// A user's text for one line of a terminal: control characters become escapes.
+std::string printable(std::string_view text);
+
+/// Prints each on the standard error.
+void print(const std::vector<ft::Diagnostic>& diagnostics);
+
+}  // namespace command

@@ -35,7 +35,10 @@ std::optional<Column> column_of_names(const Table& table,
     const bool is_reversed =
         columns[first].has_number && (is_number(table.heading(first)) || used.size() == 2) &&
         columns[last].is_filled && !columns[last].has_number && !is_number(table.heading(last));
-    return is_reversed ? last : first;
+    if (is_reversed) return last;
+    // With every name gone, the first values must not pass for names.
+    return first > 0 && columns[first].has_number && is_number(table.heading(first)) ? first - 1
+                                                                                     : first;
 }
 
 }  // namespace

@@ -56,6 +56,10 @@ std::optional<double> parse(std::string_view text, char decimal_mark) {
 
 /// Removes the sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
+    if (text.starts_with('(') && text.ends_with(')')) {  // A spreadsheet's accounting format.
+        text = text.substr(1, text.size() - 2);
+        return true;
+    }
     if (text.starts_with(typographic_minus)) {
         text.remove_prefix(typographic_minus.size());
         return true;

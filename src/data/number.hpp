@@ -17,8 +17,8 @@ struct Readings {
     }
 };
 
-/// Takes signs, exponents, and thousands that are set apart by the other mark, a space or an
-/// apostrophe. Only finite numbers have a reading.
+/// Takes signs, brackets for a minus, exponents, and thousands that are set apart by the other
+/// mark, a space or an apostrophe. Only finite numbers have a reading.
 Readings readings_of(std::string_view text);
 
 inline bool is_number(std::string_view text) { return readings_of(text).any(); }

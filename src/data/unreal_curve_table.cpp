@@ -101,8 +101,9 @@ private:
         // In JSON each curve has keys of its own.
         if (table_.is_json()) return values > 0 || refuse("no keys");
         if (values == keys) return true;
-        const Column missing =
-            *std::ranges::find(layout_.keys, nullptr, [&](Column key) { return row.at(key); });
+        const Column missing = *std::ranges::find_if(layout_.keys, [&](Column key) {
+            return !std::ranges::binary_search(row.cells, key, {}, &Cell::column);
+        });
         return refuse(fmt::format("fewer values than there are keys: {} for {}, with none under {}",
                                   values, keys, in_quotes(table_.heading(missing))));
     }
@@ -124,6 +125,26 @@ private:
     std::vector<std::optional<double>> keys_;  // By column.
 };
 
+/// Both are sound curve tables, but seldom what was meant.
+void warn_of_lookalikes(const Table& table, const CurveLayout& layout,
+                        const std::vector<CurveRule>& curves, Findings& findings) {
+    if (table.is_json() || curves.empty()) return;
+    const auto is_dotted = [](std::string_view name) {
+        return name.find('.') != std::string_view::npos && name.find(' ') == std::string_view::npos;
+    };
+    const std::string_view corner = table.heading(layout.names);
+    if (!layout.is_constant && is_dotted(corner) && is_dotted(curves.front().name.text)) {
+        findings.warning(table.headings.front().line,
+                         fmt::format("the numbers after {} are taken as the keys; if it is a "
+                                     "curve, the header is missing",
+                                     in_quotes(corner)));
+    }
+    const Name& last = curves.back().name;
+    if (curves.size() > 2 && (is_word(last.text, "Total") || is_word(last.text, "Sum")))
+        findings.warning(last.where.line, fmt::format("{} is read as a curve like the others",
+                                                      in_quotes(last.text)));
+}
+
 }  // namespace
 
 std::optional<Content> read_curve_table(const Table& table, SourceFile& file) {
@@ -137,6 +158,7 @@ std::optional<Content> read_curve_table(const Table& table, SourceFile& file) {
         if (std::optional<CurveRule> curve = reader.read(row, has_sound_header))
             content.rules.curves.push_back(std::move(*curve));
     }
+    warn_of_lookalikes(table, *layout, content.rules.curves, file.findings);
     return content;
 }
 

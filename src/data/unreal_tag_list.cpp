@@ -127,7 +127,9 @@ private:
         if (entry.prefix == '!') return array.clear();
         if (!entry.value || entry.key.find('(') != std::string_view::npos)
             return findings_.error(entry.line, fmt::format("expected = after {}", keys[setting]));
-        if (entry.value->empty() && entry.prefix == 0) return array.clear();
+        if (entry.value->empty())
+            return findings_.warning(entry.line,
+                                     fmt::format("{} has no value, and is ignored", keys[setting]));
 
         const std::optional<IniMembers> members =
             setting == tag_tables ? IniMembers{{"asset", std::string(*entry.value)}}

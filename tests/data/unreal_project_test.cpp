@@ -73,6 +73,7 @@ TEST(TagList, WhatIsNotTakenGetsAWarning) {
              {"+GameplayTagTableList=/Game/DT_Tags.DT_Tags",
               "2: the tags in the binary asset '/Game/DT_Tags.DT_Tags'"},
              {"-GameplayTagList=(Tag=\"A\")", "2: this removes nothing"},
+             {"GameplayTagList=", "2: GameplayTagList has no value"},
              {"+GameplayTagLst=(Tag=\"A\")", "2: 'GameplayTagLst' is no known setting"},
              {"+RestrictedConfigFiles=(RestrictedConfigName=\"Absent.ini\")",
               "2: the restricted tags are not read"},

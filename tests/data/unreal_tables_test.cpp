@@ -34,7 +34,7 @@ TEST(CurveTable, ReadsTheSameWithAnySeparatorQuotesAndNumberFormat) {
          "---,0.000000,1.500000\r\nFire,6.000000,-9.250000\r\nIce,1200.000000,0.500000",
          "---;0;1.5\rFire;6;-9.25\rIce;1200;.5\r", "---;0;1,5\nFire;6;-9,25\nIce;1.200;0,5\n",
          "---;0;1,5\nFire;6;\u22129,25\nIce;1\u00A0200,00;0,5\n",
-         "---;0;1.5\nFire;+6;-9.25\nIce;1'200;0.5\n",
+         "---;0;1.5\nFire;+6;(9.25)\nIce;1'200;0.5\n",
          "---\t0\t1,5\nFire\t6\t-9,25\nIce\t1,2E+03\t5e-1\n",
          "---|0|1.5\nFire|6|-9.25\nIce|1200|0.5\n",
          "---,0,\"1,5\"\nFire,6,\"-9,25\"\nIce,1200,\"0,5\"\n",
@@ -64,11 +64,14 @@ TEST(CurveTable, ReadsTheSameWhateverSurroundsIt) {
                two_curves);
 }
 
-TEST(CurveTable, WhatIsLeftOutGetsAWarning) {
+TEST(CurveTable, WhatIsLeftOutOrDoubtfulGetsAWarning) {
     EXPECT_THAT(warnings_of("Version,3\n---,1,2\nA,1,2"), StartsWith("1: this row is left out"));
     EXPECT_THAT(warnings_of("---,1,Notes\nA,1,hot"), StartsWith("1: the column 'Notes' is no key"));
     EXPECT_THAT(warnings_of("---,1\nA,1,hot"), StartsWith("2: 'hot' is under no key"));
     EXPECT_THAT(warnings_of("---,1,2\n"), StartsWith("1: the table has a header and no rows"));
+    EXPECT_THAT(warnings_of("Fire.Hit,6,9\nIce.Hit,1,2"), HasSubstr("the header is missing"));
+    EXPECT_THAT(warnings_of("---,1\nA,1\nB,2\nTotal,3"),
+                StartsWith("4: 'Total' is read as a curve"));
     EXPECT_EQ(warnings_of("Title\n---,1,2\nA,1.125,2\n"), "");
 }
 
@@ -114,6 +117,7 @@ TEST(CurveTable, AnAmbiguousTableIsRefusedWithLineAndCause) {
         {"Level,1,2\nA,1,5,2\nB,3,5,4\n", "2: 'A' has more values than there are keys"},
         {"Name,Value\nA,1,5\nB,2,5\n", "2: 'A' has more values than there are keys"},
         {"---,1,,2\nA,1,5,\n", "2: 'A' has a value under no key"},
+        {",1,2\n,5,6\n", "2: the row has no name"},
         {"---,1,1.0\nA,1,2\n", "1: the key 1 is there twice"},
         {"---,1,2x\nA,1,2\n", "1: the key '2x' is not a number"},
         {"---,1,2\nA,1,2\n,3,4\n", "3: the row has no name"},
@@ -135,7 +139,7 @@ TEST(CurveTable, AnAmbiguousTableIsRefusedWithLineAndCause) {
 
 TEST(CurveTable, EveryBadCellIsReported) {
     for (const std::string_view cell :
-         {"n/a", "NaN", "inf", "#DIV/0!", "5%", "1.2.3", "0x10", "1e999", "(5)", "5-", "--5",
+         {"n/a", "NaN", "inf", "#DIV/0!", "5%", "1.2.3", "0x10", "1e999", "(-5)", "5-", "--5",
           "12 34", "1,23,4", "01. Mai", "."})
         EXPECT_THAT(read(fmt::format("---;1\nA;{}\nB;1\n", cell)),
                     testing::EndsWith("is not a number\n"))

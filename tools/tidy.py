@@ -164,6 +164,9 @@ def tidy_complaints(files: list[Path], flags: list[str]) -> dict[Path, str]:
         batch.file_at(int(line)) if Path(name) == joined else None
         for name, line in FINDING.findall(output)
     }
+    broken = "[clang-diagnostic-error]" in output
+    if broken and blamed == {None}:  # Two headers may clash, too.
+        return {file: run_tidy(file, flags) for file in files}
     suspects = {file: run_tidy(file, flags) for file in files if file in blamed}
     if not suspects:
         return dict.fromkeys(files, output)
@@ -172,7 +175,7 @@ def tidy_complaints(files: list[Path], flags: list[str]) -> dict[Path, str]:
             sys.stderr.write(f"tidy: {os.path.relpath(file)}: clashes with its folder's batch\n")
     others = [file for file in files if file not in suspects]
     # An error hides later warnings, and a header's finding may be due to any of the sources.
-    if "[clang-diagnostic-error]" in output or None in blamed:
+    if broken or None in blamed:
         return suspects | tidy_complaints(others, flags)
     return suspects | dict.fromkeys(others, "")
 

@@ -78,6 +78,12 @@ class Tidy(unittest.TestCase):
         self.assertNotIn("redefinition", output)
         self.assert_reported(output, "c.cpp:2", "clang-diagnostic-unused-const-variable")
 
+    def test_takes_no_clash_between_headers_for_a_fault(self) -> None:
+        for name in "ab":
+            (self.root / f"{name}.hpp").write_text("#pragma once\nconstexpr int size = 1;\n")
+            self.write(name, f'#include "{name}.hpp"')
+        self.lint(0)
+
     def test_lets_tests_use_the_same_private_names(self) -> None:
         for name in NAMES:
             self.write(name, "namespace ft {\nnamespace {\nclass Rig {};\n}  // namespace\n"

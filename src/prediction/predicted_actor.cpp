@@ -1,10 +1,30 @@
 #include "prediction/predicted_actor.hpp"
 
+#include <algorithm>
+
 #include "core/scalar.hpp"
 #include "core/signature.hpp"
+#include "replication/restricted_items.hpp"
 #include "world/lifecycle.hpp"
 
 namespace ft::detail {
+namespace {
+
+/// Whether the prediction would be right without the restricted items that `news` lacks.
+bool differs_by_restricted_items(const FieldLayout& field, ActorRecord& actor,
+                                 const Value& predicted, const Value& news) {
+    if (!field.info.item_restricted) return false;
+    const ItemKeys sent = keys_in(field, news);
+    ItemKeys unsent = restricted_keys(field, actor);
+    std::erase_if(unsent, [&](std::int64_t key) { return std::ranges::binary_search(sent, key); });
+    if (unsent.empty()) return false;
+    Value rest = predicted;
+    erase_items(unsent, field, rest);
+    return same_value(field.format(), rest.at(field.offset), news.at(field.offset),
+                      field.tolerance);
+}
+
+}  // namespace
 
 PredictedActor::PredictedActor(ActorRecord& actor)
     : actor_(handle(actor)),
@@ -49,7 +69,8 @@ const Value* PredictedActor::state_at(Tick tick) const {
     return frame.tick == tick && frame.alive ? &frame.state : nullptr;
 }
 
-std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick tick) const {
+std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick tick,
+                                                bool& surplus) const {
     const Value* predicted = state_at(tick);
     if (news == nullptr)
         return predicted == nullptr
@@ -64,6 +85,10 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
         const void* ours = predicted->at(field.offset);
         const void* theirs = news->state.at(field.offset);
         if (same_value(field.format(), ours, theirs, field.tolerance)) continue;
+        if (differs_by_restricted_items(field, *record(), *predicted, news->state)) {
+            surplus = true;
+            continue;
+        }
         return Correction{actor_, tick, field.name, to_text(field.format(), ours),
                           to_text(field.format(), theirs)};
     }

@@ -22,8 +22,10 @@ public:
     void after_tick(Tick tick);
 
     /// How the prediction for `tick` differs from the server's `news`, which is null if the server
-    /// does not have the actor.
-    [[nodiscard]] std::optional<Correction> check(const GroupMember* news, Tick tick) const;
+    /// does not have the actor. Restricted items that only the client has set `surplus` instead:
+    /// they must go, but the server may well have them too.
+    [[nodiscard]] std::optional<Correction> check(const GroupMember* news, Tick tick,
+                                                  bool& surplus) const;
 
     /// Whether the group now carries other fields, or control has changed.
     [[nodiscard]] bool is_reshaped(const GroupMember& news) const;

@@ -1,5 +1,7 @@
 #include "replication/group.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/scalar.hpp"
@@ -18,23 +20,149 @@ void align(BitWriter& out) { out.write(0, (word_bits - out.bit_count() % word_bi
 
 void align(BitReader& in) { in.read(in.bits_left() % word_bits); }
 
-void write_fields(const ClassLayout& layout, FieldMask fields, const Value& state, BitWriter& out) {
+void report_large_fields(const ActorRecord& actor, FieldMask fields) {
     each_bit(fields, [&](std::uint32_t index) {
-        const FieldLayout& field = layout.fields[index];
-        write_value(field.format(), state.at(field.offset), out, Precision::exact);
-        align(out);
+        actor.world->report(
+            ErrorCode::over_limit,
+            fmt::format("class {}, field {} is too large to be predicted: the limit is {} bytes "
+                        "for a field and {} for an actor",
+                        actor.layout->name(), actor.layout->fields[index].name,
+                        max_record_field_bytes, max_record_bytes));
     });
 }
 
-void read_fields(const ClassLayout& layout, FieldMask fields, Value& state, BitReader& in) {
+}  // namespace
+
+void GroupSender::begin(std::optional<Word> events_sent, std::span<const Word> acknowledgements) {
+    snapshot_.clear();
+    if (events_sent) snapshot_.write(*events_sent, word_bits);
+    for (const Word word : acknowledgements) snapshot_.write(word, word_bits);
+    has_members_ = false;
+    list_bytes_ = 0;
+    last_first_sends_.swap(first_sends_);
+    first_sends_.clear();
+}
+
+GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMask allowed) {
+    const auto known = std::ranges::find(last_first_sends_, actor.id, &FirstSend::id);
+    if (known != last_first_sends_.end()) return std::move(*known);
+    const ConditionSet& conditions = actor.layout->field_conditions;
+    const Facts facts =
+        conditions.actor_facts(actor) | conditions.viewer_facts(actor, *actor.predictor);
+    const FieldMask fields =
+        conditions.evaluate(facts | initial_fact) & actor.layout->predicted & ~allowed;
+    FirstSend first{actor.id, fields, fields != 0 ? actor.block : Value()};
     each_bit(fields, [&](std::uint32_t index) {
-        const FieldLayout& field = layout.fields[index];
-        read_value(field.format(), state.at(field.offset), in, Precision::exact);
-        align(in);
+        const FieldLayout& field = actor.layout->fields[index];
+        erase_items(denied_keys(field, actor, *actor.predictor), field, first.state);
+    });
+    return first;
+}
+
+void GroupSender::write_fields(ActorRecord& actor, FieldMask fields, const Value& state) {
+    each_bit(fields, [&](std::uint32_t index) {
+        const FieldLayout& field = actor.layout->fields[index];
+        if (field.format().kind != Format::Kind::keyed) {
+            write_value(field.format(), state.at(field.offset), snapshot_, Precision::exact);
+            return align(snapshot_);
+        }
+        list_.clear();
+        write_value(field.format(), state.at(field.offset), list_, Precision::exact);
+        take_items(denied_keys(field, actor, *actor.predictor), list_);
+        list_bytes_ += list_.bytes().size();
+        snapshot_.write(lists_.add(actor, index, list_.bytes()), word_bits);
     });
 }
 
-bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
+bool GroupSender::add(ActorRecord& actor, FieldMask allowed, FieldMask large) {
+    const ClassLayout& layout = *actor.layout;
+    FirstSend& first = first_sends_.emplace_back(take_first_send(actor, allowed));
+    first.fields &= ~allowed;
+    const FieldMask fields = layout.predicted & allowed & ~large;
+    const FieldMask left_out = layout.predicted & allowed & large;
+    report_large_fields(actor, left_out & ~std::exchange(first.reported, left_out));
+    const std::size_t mark = snapshot_.bit_count();
+    const std::size_t earlier_list_bytes = list_bytes_;
+    write_id(actor.id, snapshot_);
+    snapshot_.write_number(layout.index);
+    snapshot_.write_flag(actor.controller != nullptr);
+    snapshot_.write_number(actor.spawn_key.current);
+    if (actor.spawn_key) snapshot_.write_number(static_cast<std::uint64_t>(actor.born.number));
+    snapshot_.write_number(fields);
+    snapshot_.write_number(layout.predicted & layout.resetting & ~allowed & ~first.fields);
+    snapshot_.write_number(first.fields & ~large);
+    align(snapshot_);
+    write_fields(actor, first.fields & ~large, first.state);
+    write_fields(actor, fields, actor.block);
+    if (snapshot_.bytes().size() + list_bytes_ <= max_group_bytes) return has_members_ = true;
+    snapshot_.rewind(mark);
+    lists_.remove(actor);
+    list_bytes_ = earlier_list_bytes;
+    return false;
+}
+
+bool GroupSender::finish(Tick now) {
+    const Bytes bytes = snapshot_.bytes();
+    const std::size_t size = bytes.size() / sizeof(Word);
+    if (size != words_.size()) last_change_ = now;
+    words_.resize(size);
+    changed_at_.resize(size, now);
+    for (std::size_t i = 0; i < size; ++i) {
+        const auto word = load<Word>(&bytes[i * sizeof(Word)]);
+        if (std::exchange(words_[i], word) != word) last_change_ = changed_at_[i] = now;
+    }
+
+    last_change_ = std::max(last_change_, lists_.finish(now));
+
+    message_.clear();
+    if (last_change_ <= acknowledged_) return has_members_;
+    message_.write_number(size, size_order);
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+        if (changed_at_[i] <= acknowledged_) continue;
+        message_.write_flag(true);
+        message_.write_number(i - std::exchange(next, i + 1));
+        if (message_.write_flag(words_[i] != 0)) message_.write(words_[i], word_bits);
+    }
+    message_.write_flag(false);
+    lists_.write(acknowledged_, message_);
+    return true;
+}
+
+std::size_t GroupSender::memory() const {
+    return words_.capacity() * sizeof(Word) + changed_at_.capacity() * sizeof(Tick) +
+           snapshot_.memory() + message_.memory() + lists_.memory() + list_.memory();
+}
+
+bool GroupReceiver::apply(Tick tick, Bytes message) {
+    tick_ = tick;
+    news_ = true;
+    if (message.empty()) return true;
+    BitReader in(message);
+    words_.resize(in.read_below(max_words + 1, size_order));
+    for (std::size_t next = 0; in.read_flag(); ++next) {
+        next += in.read_below(words_.size() - next);
+        const auto word = static_cast<Word>(in.read_flag() ? in.read(word_bits) : 0);
+        if (!in.ok()) return false;
+        words_[next] = word;
+    }
+    return lists_.apply(in);
+}
+
+void GroupReceiver::read_fields(FieldMask fields, GroupMember& member, BitReader& in) {
+    each_bit(fields, [&](std::uint32_t index) {
+        const FieldLayout& field = member.layout->fields[index];
+        void* value = member.state.at(field.offset);
+        if (field.format().kind != Format::Kind::keyed) {
+            read_value(field.format(), value, in, Precision::exact);
+            align(in);
+        } else if (!lists_.read(static_cast<Word>(in.read(word_bits)), field.format(), value)) {
+            in.fail();
+        }
+    });
+}
+
+bool GroupReceiver::read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     member.id = read_id(in);
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
@@ -49,110 +177,8 @@ bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
     if (((member.fields | member.reset | member.initial) & ~layout.predicted) != 0) return false;
     if (std::exchange(member.layout, &layout) != &layout) member.state = layout.defaults;
     align(in);
-    read_fields(layout, member.initial, member.state, in);
-    read_fields(layout, member.fields, member.state, in);
-    return in.ok();
-}
-
-}  // namespace
-
-void GroupSender::begin(std::optional<Word> events_sent, std::span<const Word> acknowledgements) {
-    snapshot_.clear();
-    if (events_sent) snapshot_.write(*events_sent, word_bits);
-    for (const Word word : acknowledgements) snapshot_.write(word, word_bits);
-    has_members_ = false;
-    last_first_sends_.swap(first_sends_);
-    first_sends_.clear();
-}
-
-GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMask allowed) {
-    const auto known = std::ranges::find(last_first_sends_, actor.id, &FirstSend::id);
-    if (known != last_first_sends_.end()) return std::move(*known);
-    const ConditionSet& conditions = actor.layout->field_conditions;
-    const Facts facts =
-        conditions.actor_facts(actor) | conditions.viewer_facts(actor, *actor.predictor);
-    const FieldMask fields =
-        conditions.evaluate(facts | initial_fact) & actor.layout->predicted & ~allowed;
-    return {actor.id, fields, fields != 0 ? actor.block : Value()};
-}
-
-bool GroupSender::add(ActorRecord& actor, FieldMask allowed, FieldMask large) {
-    const ClassLayout& layout = *actor.layout;
-    FirstSend& first = first_sends_.emplace_back(take_first_send(actor, allowed));
-    first.fields &= ~allowed;
-    const FieldMask fields = layout.predicted & allowed & ~large;
-    const std::size_t mark = snapshot_.bit_count();
-    write_id(actor.id, snapshot_);
-    snapshot_.write_number(layout.index);
-    snapshot_.write_flag(actor.controller != nullptr);
-    snapshot_.write_number(actor.spawn_key.current);
-    if (actor.spawn_key) snapshot_.write_number(static_cast<std::uint64_t>(actor.born.number));
-    snapshot_.write_number(fields);
-    snapshot_.write_number(layout.predicted & layout.resetting & ~allowed & ~first.fields);
-    snapshot_.write_number(first.fields & ~large);
-    align(snapshot_);
-    write_fields(layout, first.fields & ~large, first.state, snapshot_);
-    write_fields(layout, fields, actor.block, snapshot_);
-    const bool fits = snapshot_.bytes().size() <= max_group_bytes;
-    if (!fits) snapshot_.rewind(mark);
-    has_members_ |= fits;
-    return fits;
-}
-
-bool GroupSender::finish(Tick now) {
-    const Bytes bytes = snapshot_.bytes();
-    const std::size_t size = bytes.size() / sizeof(Word);
-    if (size != words_.size()) last_change_ = now;
-    words_.resize(size);
-    changed_at_.resize(size, now);
-    for (std::size_t i = 0; i < size; ++i) {
-        const auto word = load<Word>(&bytes[i * sizeof(Word)]);
-        if (std::exchange(words_[i], word) != word) last_change_ = changed_at_[i] = now;
-    }
-
-    message_.clear();
-    if (last_change_ <= acknowledged_) return has_members_;
-    message_.write_number(size, size_order);
-    std::size_t next = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-        if (changed_at_[i] <= acknowledged_) continue;
-        message_.write_flag(true);
-        message_.write_number(i - std::exchange(next, i + 1));
-        if (message_.write_flag(words_[i] != 0)) message_.write(words_[i], word_bits);
-    }
-    message_.write_flag(false);
-    return true;
-}
-
-std::size_t GroupSender::memory() const {
-    return words_.capacity() * sizeof(Word) + changed_at_.capacity() * sizeof(Tick) +
-           snapshot_.memory() + message_.memory();
-}
-
-bool GroupReceiver::add_part(Tick tick, std::uint32_t part, bool last, Bytes bytes) {
-    if (part == 0) {
-        message_.clear();
-        message_tick_ = tick;
-        parts_ = 0;
-    }
-    if (tick != message_tick_ || part != parts_) return true;  // An earlier part was lost.
-    ++parts_;
-    message_.insert(message_.end(), bytes.begin(), bytes.end());
-    if (!last) return message_.size() <= 2 * max_group_bytes;
-    tick_ = std::exchange(message_tick_, never);
-    news_ = true;
-    return message_.empty() || apply();
-}
-
-bool GroupReceiver::apply() {
-    BitReader in(message_);
-    words_.resize(in.read_below(max_words + 1, size_order));
-    for (std::size_t next = 0; in.read_flag(); ++next) {
-        next += in.read_below(words_.size() - next);
-        const auto word = static_cast<Word>(in.read_flag() ? in.read(word_bits) : 0);
-        if (!in.ok()) return false;
-        words_[next] = word;
-    }
+    read_fields(member.initial, member, in);
+    read_fields(member.fields, member, in);
     return in.ok();
 }
 
@@ -170,6 +196,7 @@ bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgement
         if (count > 0 && members[count].id <= members[count - 1].id) return false;
     }
     members.resize(count);
+    lists_.forget_unread();
     has_members_ = count > 0;
     return in.ok();
 }

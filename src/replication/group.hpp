@@ -5,11 +5,12 @@
 #include <span>
 #include <vector>
 
-#include "world/state.hpp"
+#include "replication/group_lists.hpp"
 
 // A client's prediction group: the exact state of the actors that it predicts, with what the server
 // has made of its commands, for one tick and as one unit. It is laid out as 32-bit words, and the
-// words that have changed since the client last acknowledged the group are sent.
+// words that have changed since the client last acknowledged the group are sent, and likewise
+// the items of its keyed lists.
 
 namespace ft::detail {
 
@@ -44,13 +45,18 @@ private:
         ActorId id;
         FieldMask fields = 0;
         Value state;
+        FieldMask reported = 0;  ///< The fields that the game knows to be too large to predict.
     };
 
     FirstSend take_first_send(ActorRecord& actor, FieldMask allowed);
+    void write_fields(ActorRecord& actor, FieldMask fields, const Value& state);
 
     std::vector<FirstSend> first_sends_;
     std::vector<FirstSend> last_first_sends_;  // Those of the tick before.
     BitWriter snapshot_;
+    GroupListSender lists_;
+    BitWriter list_;
+    std::size_t list_bytes_ = 0;  // In this tick's group.
     BitWriter message_;
     std::vector<Word> words_;
     std::vector<Tick> changed_at_;
@@ -73,8 +79,8 @@ struct GroupMember {
 
 class GroupReceiver {
 public:
-    /// Takes one part of a tick's message. False if it is malformed.
-    bool add_part(Tick tick, std::uint32_t part, bool last, Bytes bytes);
+    /// Takes a tick's message. False if it is malformed.
+    bool apply(Tick tick, Bytes message);
 
     /// Whether a newer group has become whole since the last call.
     bool take_news() { return std::exchange(news_, false); }
@@ -90,16 +96,14 @@ public:
               std::vector<GroupMember>& members);
 
 private:
-    bool apply();
+    bool read_member(const Catalog& catalog, GroupMember& member, BitReader& in);
+    void read_fields(FieldMask fields, GroupMember& member, BitReader& in);
 
     std::vector<Word> words_;
+    GroupListReceiver lists_;
     Tick tick_ = never;
     bool news_ = false;
     bool has_members_ = false;
-
-    Buffer message_;
-    Tick message_tick_ = never;
-    std::uint32_t parts_ = 0;
 };
 
 }  // namespace ft::detail

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "world/levels.hpp"
 
@@ -20,22 +21,40 @@ constexpr std::size_t packed_field_overhead = 3;
 /// Later than `never`, but before any tick.
 constexpr Tick at_birth = never + 1;
 
-/// Moves the largest fields out of the record until the rest fit. They stay out, so that a client
-/// never has to order the two ways in which a field can arrive.
+std::size_t size_of(const Mirror& mirror, std::uint32_t field) {
+    const auto more = std::ranges::find(mirror.restricted, field, &RestrictedItems::field);
+    return mirror.packed[mirror.layout->fields[field].packed_index].size() +
+           (more != mirror.restricted.end() ? more->bytes : 0);
+}
+
+/// Moves fields out of the record until the rest fit: those that are too large by themselves, then
+/// the largest unpredicted ones, then the largest. They stay out, so that a client never has to
+/// order the two ways in which a field can arrive.
 FieldMask shed_large_fields(Mirror& mirror) {
     const ClassLayout& layout = *mirror.layout;
     const FieldMask before = mirror.large;
     for (;;) {
-        std::size_t total = layout.most_lane_bytes;
-        std::pair<std::size_t, std::uint32_t> largest;
+        mirror.record_bytes = layout.most_lane_bytes;
+        std::tuple<bool, bool, std::size_t, std::uint32_t> first_out;
         each_bit(layout.packed & ~mirror.large, [&](std::uint32_t field) {
-            const std::size_t size =
-                mirror.packed[layout.fields[field].packed_index].size() + packed_field_overhead;
-            total += size;
-            largest = std::max(largest, {size, field});
+            const std::size_t size = size_of(mirror, field);
+            mirror.record_bytes += size + packed_field_overhead;
+            first_out = std::max(first_out, {size > max_record_field_bytes,
+                                             !layout.fields[field].info.predicted, size, field});
         });
-        if (total <= max_record_bytes) return mirror.large & ~before;
-        mirror.large |= field_bit(largest.second);
+        const auto [too_large, unpredicted, size, field] = first_out;
+        if (!too_large && mirror.record_bytes <= max_record_bytes) return mirror.large & ~before;
+        mirror.large |= field_bit(field);
+    }
+}
+
+/// A list whose shared part has never changed must be sent at first all the same, if it travels by
+/// itself or if the client may still have restricted items from an earlier stay.
+void mark_restricted_lists(Mirror& mirror) {
+    for (const RestrictedItems& list : mirror.restricted) {
+        if (!mirror.actor->placement && (mirror.large & field_bit(list.field)) == 0) continue;
+        Tick& changed_at = mirror.changed_at[mirror.layout->fields[list.field].packed_lane];
+        changed_at = std::max(changed_at, at_birth);
     }
 }
 
@@ -112,6 +131,10 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
         field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
     });
     Changes changes{.fields = capture.changed};
+    if ((edited & layout.packed) != 0) {
+        changes.large = shed_large_fields(mirror);
+        mark_restricted_lists(mirror);
+    }
     if (capture.changed == 0) return changes;
 
     if (may_heat_ && layout.update_interval <= world_.send_interval) {
@@ -122,8 +145,25 @@ Changes Quantising::capture(Mirror& mirror, Tick now) {
         mirror.hot |= heated;
         changes.heat = heated != 0;
     }
-    if ((capture.changed & layout.packed) != 0) changes.large = shed_large_fields(mirror);
     return changes;
+}
+
+/// Moves them from the list in `scratch_` to the mirror.
+void Quantising::set_aside_restricted(Mirror& mirror, const FieldLayout& field) {
+    const std::size_t whole = scratch_.bytes().size();
+    std::vector<KeyedItem> items = take_items(restricted_keys(field, *mirror.actor), scratch_);
+    const auto index = static_cast<std::uint32_t>(&field - mirror.layout->fields.data());
+    auto list = std::ranges::find(mirror.restricted, index, &RestrictedItems::field);
+    if (list == mirror.restricted.end()) {
+        if (items.empty()) return;
+        list = mirror.restricted.insert(list, {index});
+    }
+    list->changed |=
+        !std::ranges::equal(list->items, items, [](const KeyedItem& a, const KeyedItem& b) {
+            return a.key == b.key && a.bytes == b.bytes;
+        });
+    list->items = std::move(items);
+    list->bytes = whole - scratch_.bytes().size();
 }
 
 void Quantising::capture_lanes(Capture& capture, const FieldLayout& field) {
@@ -152,6 +192,7 @@ void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
         return;
     }
     Mirror& mirror = capture.mirror;
+    if (field.info.item_restricted && !capture.baseline) set_aside_restricted(mirror, field);
     if (mirror.packed[field.packed_index].update(field.format(), scratch_.bytes(), capture.now)) {
         capture.note_change(field.packed_lane);
     }

@@ -5,6 +5,7 @@
 
 #include "replication/motion_history.hpp"
 #include "replication/packed_field.hpp"
+#include "replication/restricted_items.hpp"
 
 namespace ft::detail {
 
@@ -17,9 +18,19 @@ inline constexpr SlotIndex max_slots = 2 * max_actors;
 /// Ticks stay exact in a double.
 inline constexpr Tick max_tick{(std::int64_t{1} << 48) - 1};
 
-/// The most that an actor's fields may take in one record. Beyond it the largest travel by
-/// themselves.
-inline constexpr std::size_t max_record_bytes = 880;
+/// The most that one field may take in a record, and all of an actor's together. Beyond either,
+/// fields travel by themselves.
+inline constexpr std::size_t max_record_field_bytes = 4096;
+inline constexpr std::size_t max_record_bytes = 8192;
+
+/// The items of a keyed list that are for some viewers only. They are kept out of the list that all
+/// viewers share, so that neither their values nor their changes can show in it.
+struct RestrictedItems {
+    std::uint32_t field = 0;
+    std::vector<KeyedItem> items;
+    std::size_t bytes = 0;
+    bool changed = false;  ///< Since viewers were last given theirs.
+};
 
 struct Observer {
     ViewerIndex viewer;
@@ -47,7 +58,9 @@ struct Mirror {
     Facts visible_facts = 0;
     Facts relevant_facts = 0;
     FieldMask large = 0;
+    std::size_t record_bytes = 0;  ///< The most that its fields take in a record.
     std::vector<PackedField> packed;
+    std::vector<RestrictedItems> restricted;
     std::vector<Observer> observers;  ///< In the order of their viewers.
     std::vector<PlayerId> spent;      ///< Those who have had their one chance at it.
 
@@ -79,6 +92,7 @@ private:
     void set_baseline(Mirror& mirror, const ClassLayout& layout, const Value& block);
     void capture_lanes(Capture& capture, const FieldLayout& field);
     void capture_packed(Capture& capture, const FieldLayout& field);
+    void set_aside_restricted(Mirror& mirror, const FieldLayout& field);
     void report(const Capture& capture, const FieldLayout& field, std::string_view what);
 
     WorldState& world_;

@@ -1,5 +1,7 @@
 #include "replication/mirrors.hpp"
 
+#include <algorithm>
+
 namespace ft::detail {
 namespace {
 
@@ -35,7 +37,8 @@ void Mirrors::hurry(Mirror& mirror) {
 }
 
 bool Mirrors::capture_early(Mirror& mirror) {
-    return mirror.capture_due && quantising_.capture(mirror, world_.tick).fields != 0;
+    return mirror.capture_due &&
+           (quantising_.capture(mirror, world_.tick).fields != 0 || !mirror.restricted.empty());
 }
 
 void Mirrors::capture() {
@@ -45,6 +48,7 @@ void Mirrors::capture() {
     }
     for (const std::uint32_t index : due_) capture(mirrors_[index]);
     due_.clear();
+    with_restricted_.each([&](std::uint32_t index) { show_restricted(mirrors_[index]); });
     ++captures_;
     record_history();
 }
@@ -53,7 +57,8 @@ void Mirrors::capture(Mirror& mirror) {
     mirror.capture_due = false;
     if (mirror.actor->header().remote_role == Role::none) return;
     const Changes changes = quantising_.capture(mirror, world_.tick);
-    if (changes.fields == 0) return;
+    if (!mirror.restricted.empty()) with_restricted_.insert(mirror.actor->index);
+    if ((changes.fields | changes.large) == 0) return;
     if (mirror.hot != 0 && mirror.history == MotionHistory::nowhere) {
         mirror.history = history_.allocate(*mirror.layout);
         with_history_.insert(mirror.actor->index);
@@ -64,6 +69,51 @@ void Mirrors::capture(Mirror& mirror) {
 void Mirrors::tell_observers(const Mirror& mirror, const Changes& changes) {
     for (const Observer& observer : mirror.observers)
         viewers_[observer.viewer]->note_changes(observer.slot, changes);
+}
+
+void Mirrors::show_restricted(Mirror& mirror) {
+    const auto show_all = [&] {
+        return std::ranges::all_of(mirror.restricted, [&](const RestrictedItems& list) {
+            return show_restricted(mirror, list);
+        });
+    };
+    if (!show_all()) {
+        capture(mirror);
+        show_all();
+    }
+    for (RestrictedItems& list : mirror.restricted) list.changed = false;
+    std::erase_if(mirror.restricted,
+                  [](const RestrictedItems& list) { return list.items.empty(); });
+    with_restricted_.set(mirror.actor->index, !mirror.restricted.empty());
+}
+
+/// Gives each observer the items that it may see. It stops, with false, rather than change them
+/// while edits wait: the tests are of the actor as it is now, and the mirror's values may have been
+/// meant for others.
+bool Mirrors::show_restricted(Mirror& mirror, const RestrictedItems& list) {
+    if (mirror.observers.empty()) return true;
+    const FieldLayout& field = mirror.layout->fields[list.field];
+    const ItemKeys present = restricted_keys(field, *mirror.actor);
+    ItemKeys keys;
+    for (const Observer& observer : mirror.observers) {
+        Viewer& viewer = *viewers_[observer.viewer];
+        const bool wanted =
+            ((viewer.slot(observer.slot).sendable | mirror.large) & field_bit(list.field)) != 0;
+        const PrivateLists* own = viewer.private_lists(observer.slot);
+        keys.clear();
+        for (const KeyedItem& item : wanted ? list.items : std::span<const KeyedItem>()) {
+            const bool had = own != nullptr && own->shows(list.field, item.key);
+            // The game is not asked about an item that it has removed or made public since.
+            const bool visible = std::ranges::binary_search(present, item.key)
+                                     ? field.info.item_visible(handle(*mirror.actor),
+                                                               handle(viewer.player()), item.key)
+                                     : had;
+            if (visible != had && mirror.unread != 0) return false;
+            if (visible) keys.push_back(item.key);
+        }
+        viewer.show_items(observer.slot, list, keys);
+    }
+    return true;
 }
 
 void Mirrors::record_history() {
@@ -87,6 +137,7 @@ void Mirrors::release_history(Mirror& mirror) {
 
 void Mirrors::remove(Mirror& mirror) {
     release_history(mirror);
+    with_restricted_.erase(mirror.actor->index);
     mirror.actor = nullptr;
     mirror.capture_waits = false;
 }

@@ -40,6 +40,8 @@ public:
 private:
     void capture(Mirror& mirror);
     void tell_observers(const Mirror& mirror, const Changes& changes);
+    void show_restricted(Mirror& mirror);
+    bool show_restricted(Mirror& mirror, const RestrictedItems& list);
     void record_history();
     void release_history(Mirror& mirror);
 
@@ -51,6 +53,7 @@ private:
     std::vector<std::uint32_t> due_;
     std::set<std::pair<Tick, std::uint32_t>> waiting_;
     BitSet with_history_;
+    BitSet with_restricted_;
     std::int64_t captures_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "replication/packed_field.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 namespace ft::detail {
@@ -11,9 +12,9 @@ constexpr unsigned key_order = 3;
 
 bool is_keyed(const Format& format) { return format.kind == Format::Kind::keyed; }
 
-std::vector<KeyedItem> items_of(const Format& format, Bytes bytes) {
+std::vector<KeyedItem> items_of(Bytes bytes) {
     BitReader in(bytes);
-    return read_items(in, format.limit);
+    return read_items(in, max_value_bytes);
 }
 
 auto place_of(auto& items, std::int64_t key) {
@@ -25,8 +26,19 @@ const Buffer* find_item(const std::vector<KeyedItem>& items, std::int64_t key) {
     return place != items.end() && place->key == key ? &place->bytes : nullptr;
 }
 
-bool patch(const Format& format, Bytes changes, Buffer& bytes) {
-    std::vector<KeyedItem> items = items_of(format, bytes);
+void write_patch(const std::vector<std::int64_t>& keys, const std::vector<KeyedItem>& items,
+                 BitWriter& out) {
+    for (const std::int64_t key : keys) {
+        out.write_flag(true);
+        out.write_signed(key, key_order);
+        const Buffer* item = find_item(items, key);
+        if (out.write_flag(item != nullptr)) write_buffer(*item, out);
+    }
+    out.write_flag(false);
+}
+
+bool patch(Bytes changes, Buffer& bytes) {
+    std::vector<KeyedItem> items = items_of(bytes);
     BitReader in(changes);
     while (in.read_flag()) {
         const std::int64_t key = in.read_signed(key_order);
@@ -48,14 +60,16 @@ bool patch(const Format& format, Bytes changes, Buffer& bytes) {
 
 bool PackedField::update(const Format& format, Bytes bytes, Tick now) {
     if (std::ranges::equal(bytes, bytes_)) return false;
-    if (is_keyed(format)) log_changes(format, bytes, now);
+    if (is_keyed(format)) log_changes(bytes, now);
+    if (first_change_ == never) first_change_ = now;
+    last_change_ = now;
     bytes_.assign(bytes.begin(), bytes.end());
     return true;
 }
 
-void PackedField::log_changes(const Format& format, Bytes bytes, Tick now) {
-    const std::vector<KeyedItem> before = items_of(format, bytes_);
-    const std::vector<KeyedItem> after = items_of(format, bytes);
+void PackedField::log_changes(Bytes bytes, Tick now) {
+    const std::vector<KeyedItem> before = items_of(bytes_);
+    const std::vector<KeyedItem> after = items_of(bytes);
     std::set<std::int64_t> keys;
     for (const KeyedItem& item : before) {
         if (find_item(after, item.key) == nullptr) keys.insert(item.key);
@@ -64,36 +78,49 @@ void PackedField::log_changes(const Format& format, Bytes bytes, Tick now) {
         const Buffer* old = find_item(before, item.key);
         if (old == nullptr || *old != item.bytes) keys.insert(item.key);
     }
-    if (logged_since_ == never) logged_since_ = now;
     std::erase_if(changes_, [&](const KeyChange& change) { return keys.contains(change.key); });
     for (const std::int64_t key : keys) changes_.push_back({key, now});
 
     const std::size_t room = after.size() + spare_log_entries;
     if (changes_.size() <= room) return;
     const auto kept = changes_.end() - static_cast<std::ptrdiff_t>(room);
-    logged_since_ = std::max(logged_since_, std::prev(kept)->at);
+    forgotten_until_ = std::prev(kept)->at;
     changes_.erase(changes_.begin(), kept);
 }
 
-bool PackedField::write_changes(const Format& format, Tick since, BitWriter& out) const {
-    // A client has no bytes to patch until it has been sent the list whole.
-    if (since < logged_since_ || logged_since_ == never) return false;
-    const std::vector<KeyedItem> items = items_of(format, bytes_);
+void PackedField::add_changed_keys(Tick since, std::vector<std::int64_t>& keys) const {
     for (auto change = changes_.rbegin(); change != changes_.rend() && change->at > since;
          ++change) {
-        out.write_flag(true);
-        out.write_signed(change->key, key_order);
-        const Buffer* item = find_item(items, change->key);
-        if (out.write_flag(item != nullptr)) write_buffer(*item, out);
+        if (const auto place = std::ranges::lower_bound(keys, change->key);
+            place == keys.end() || *place != change->key)
+            keys.insert(place, change->key);
     }
-    out.write_flag(false);
-    return out.bytes().size() < bytes_.size();
 }
 
-void PackedField::write(const Format& format, Tick since, BitWriter& out) const {
+void PackedField::write(const Format& format, Tick since, const PackedField* more,
+                        BitWriter& out) const {
+    // A client has no bytes to patch until it has been sent the list whole.
+    const bool patchable =
+        is_keyed(format) && (was_sent_by(since) || (more != nullptr && more->was_sent_by(since))) &&
+        since >= std::max(forgotten_until_, more != nullptr ? more->forgotten_until_ : never);
+    std::vector<KeyedItem> items;
+    if (patchable || more != nullptr) items = items_of(bytes_);
+    BitWriter merged;
+    if (more != nullptr) {
+        std::ranges::move(items_of(more->bytes_), std::back_inserter(items));
+        std::ranges::sort(items, {}, &KeyedItem::key);
+        write_items(items, merged);
+    }
     BitWriter changes;
-    const bool partial = out.write_flag(is_keyed(format) && write_changes(format, since, changes));
-    write_buffer(partial ? changes.bytes() : bytes_, out);
+    if (patchable) {
+        std::vector<std::int64_t> keys;
+        add_changed_keys(since, keys);
+        if (more != nullptr) more->add_changed_keys(since, keys);
+        write_patch(keys, items, changes);
+    }
+    const Bytes whole = more != nullptr ? merged.bytes() : bytes_;
+    const bool partial = out.write_flag(patchable && changes.bytes().size() < whole.size());
+    write_buffer(partial ? changes.bytes() : whole, out);
 }
 
 void read_packed_update(PackedUpdate& update, BitReader& in) {
@@ -102,7 +129,11 @@ void read_packed_update(PackedUpdate& update, BitReader& in) {
 }
 
 bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes) {
-    if (update.partial) return is_keyed(format) && patch(format, update.bytes, bytes);
+    return (is_keyed(format) || !update.partial) && apply_list_update(update, bytes);
+}
+
+bool apply_list_update(const PackedUpdate& update, Buffer& bytes) {
+    if (update.partial) return patch(update.bytes, bytes);
     bytes = update.bytes;
     return true;
 }

@@ -17,10 +17,15 @@ public:
     bool update(const Format& format, Bytes bytes, Tick now);
 
     /// What a client needs if it has the value of `since` or a later one. For a keyed list that is
-    /// the items that changed, and otherwise everything.
-    void write(const Format& format, Tick since, BitWriter& out) const;
+    /// the items that changed, and otherwise everything. `more`, if any, has further items that
+    /// belong in this client's copy of the list.
+    void write(const Format& format, Tick since, const PackedField* more, BitWriter& out) const;
 
     [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+    [[nodiscard]] Tick changed_at() const { return last_change_; }
+    [[nodiscard]] std::size_t memory() const {
+        return bytes_.capacity() + changes_.capacity() * sizeof(KeyChange);
+    }
 
 private:
     struct KeyChange {
@@ -28,12 +33,17 @@ private:
         Tick at;
     };
 
-    void log_changes(const Format& format, Bytes bytes, Tick now);
-    bool write_changes(const Format& format, Tick since, BitWriter& out) const;
+    void log_changes(Bytes bytes, Tick now);
+    [[nodiscard]] bool was_sent_by(Tick tick) const {
+        return first_change_ != never && first_change_ <= tick;
+    }
+    void add_changed_keys(Tick since, std::vector<std::int64_t>& keys) const;
 
     Buffer bytes_;
     std::vector<KeyChange> changes_;  // Oldest first, one for each key.
-    Tick logged_since_ = never;
+    Tick first_change_ = never;
+    Tick last_change_ = never;
+    Tick forgotten_until_ = never;
 };
 
 /// What `PackedField::write` wrote.
@@ -47,5 +57,6 @@ void read_packed_update(PackedUpdate& update, BitReader& in);
 
 /// Brings a client's copy of the bytes up to date. False if the update is malformed.
 bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes);
+bool apply_list_update(const PackedUpdate& update, Buffer& bytes);
 
 }  // namespace ft::detail

@@ -4,6 +4,7 @@
 //
 //   tick      its distance past the newest tick in the ledger, less one
 //   extras    a flag; if set, a flag and the loading progress, then a flag and a part of the group
+//             or of a long item, which is its slot and its record or stream entry
 //   lists     each a 1, the order of its gaps, and items: a gap in slots, the slot's record or
 //             stream entry, and a flag for more; then a 0
 //   stream    if the ledger has entries: a flag, the first rank, and entries to the last or a stop

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t closing_bits = 8;  // Enough to end the lists and the stream.
 constexpr std::size_t packet_bit_limit = max_payload_size * 8 - closing_bits;
-constexpr std::size_t group_part_bytes = max_payload_size - 64;
+/// The most that is sure to fit in an empty packet.
+constexpr std::size_t part_bytes = max_payload_size - 64;
 
 /// An actor that would make the group too large is sent as it is to any viewer, from the next tick.
 void stop_predicting(ActorRecord& actor) {
@@ -47,38 +48,57 @@ PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
             const FieldMask allowed = viewer.slots_[observer->slot].allowed;
             if (!group.add(*actor, allowed, mirror.large)) stop_predicting(*actor);
         }
-        if (group.finish(context.now)) group_ = group.message();
+        if (group.finish(context.now) && !must_wait(group.message())) {
+            send_in_parts(group.message(), false);
+            return;
+        }
     }
     begin_packet();
-    while (group_) send_lists();
+}
+
+/// A group of several packets, repeated on every tick, would flood a narrow link so that no copy
+/// ever arrived whole.
+bool PacketWriter::must_wait(Bytes group) const {
+    return group.size() > part_bytes && viewer_.parts_in_flight() &&
+           viewer_.outlet_.allowance() == 0;
+}
+
+/// Leaves the packet of the last part open.
+void PacketWriter::send_in_parts(Bytes whole, bool of_record) {
+    rest_ = whole;
+    if (whole.size() > part_bytes) viewer_.parts_sent_at_ = context_.now;
+    next_part_ = {.number = next_part_.number, .of_record = of_record};
+    begin_packet();
+    while (rest_) send_lists();
 }
 
 void PacketWriter::begin_packet() {
     out_.clear();
     note_.reset(context_.now);
-    note_.group_part.reset();
+    note_.part.reset();
     out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1),
                       tick_distance_order);
     const Loading& loading = viewer_.loading_;
     note_.loading = loading.in_progress();
-    if (!out_.write_flag(note_.loading || group_)) return;
+    if (!out_.write_flag(note_.loading || rest_)) return;
     if (out_.write_flag(note_.loading)) {
         out_.write_number(loading.level.serial);
         out_.write_number(loading.level.index);
         out_.write_number(loading.total, progress_order);
         out_.write_number(loading.remaining, progress_order);
     }
-    if (out_.write_flag(group_.has_value())) write_group_part();
+    if (out_.write_flag(rest_.has_value())) write_part(*rest_);
 }
 
-void PacketWriter::write_group_part() {
-    const Bytes part = group_->first(std::min(group_->size(), group_part_bytes));
-    group_ = group_->subspan(part.size());
-    note_.group_part = group_part_++;
-    note_.group_ends = group_->empty();
-    out_.write_number(*note_.group_part);
-    if (out_.write_flag(note_.group_ends)) group_.reset();
+void PacketWriter::write_part(Bytes rest) {
+    const Bytes part = rest.first(std::min(rest.size(), part_bytes));
+    next_part_.last = part.size() == rest.size();
+    next_part_.write(out_);
     write_buffer(part, out_);
+    note_.part = next_part_;
+    rest_ = next_part_.last ? std::nullopt : std::optional(rest.subspan(part.size()));
+    next_part_.first = false;
+    ++next_part_.number;
 }
 
 void PacketWriter::end_lists() {
@@ -119,8 +139,19 @@ void PacketWriter::expect_gaps(std::size_t gap) {
 
 void PacketWriter::add(SlotIndex index) {
     if (try_add(index)) return;
+    if (measure(index) > 8 * part_bytes) return add_in_parts(index);
     send_lists();
     require(try_add(index), "a record did not fit in an empty packet");
+}
+
+void PacketWriter::add_in_parts(SlotIndex index) {
+    if (note_.part || !note_.items.empty()) finish();
+    out_.clear();
+    out_.write_number(index);
+    const PacketNote::Item item = write_item(index);
+    const Buffer whole(out_.bytes().begin(), out_.bytes().end());
+    send_in_parts(whole, true);
+    commit(item);
 }
 
 bool PacketWriter::try_add(SlotIndex index) {
@@ -210,6 +241,11 @@ bool PacketWriter::add_stream(std::size_t bit_budget) {
         rank = fill_stream(rank);
         if (rank < count) write_escape(Escape::stop, out_);
         send_packet();
+        if (rank == count) break;
+        const SlotIndex next = viewer_.ledger_.entries()[rank].slot;
+        if (measure(next) <= 8 * part_bytes) continue;
+        add_in_parts(next);
+        ++rank;
     }
     return rank == count;
 }

@@ -42,7 +42,10 @@ private:
     void end_lists();
     void send_packet();
     void send_lists();
-    void write_group_part();
+    void write_part(Bytes rest);
+    [[nodiscard]] bool must_wait(Bytes group) const;
+    void send_in_parts(Bytes whole, bool of_record);
+    void add_in_parts(SlotIndex index);
     bool try_add(SlotIndex index);
     std::size_t fill_stream(std::size_t rank);
     PacketNote::Item write_item(SlotIndex index);
@@ -59,8 +62,8 @@ private:
     unsigned gap_order_ = 0;
     std::optional<SlotIndex> next_in_list_;  // The lowest slot that the open list can take.
 
-    std::optional<Bytes> group_;  // What is left of it.
-    std::uint32_t group_part_ = 0;
+    std::optional<Bytes> rest_;  // Of what is being sent in parts.
+    Part next_part_;
 };
 
 }  // namespace ft::detail

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t max_waiting_samples = std::size_t{1} << 20;
 constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
+constexpr std::size_t max_bytes_in_parts = 2 * std::max(max_group_bytes, max_record_bytes);
 
 }  // namespace
 
@@ -56,15 +57,35 @@ void Receiver::read_extras(BitReader& in) {
             push_sample(nullptr).level = level_ = level;
         }
     }
-    if (!in.read_flag()) return;
-    const std::uint32_t part = in.read_below(any_number);
-    const bool last = in.read_flag();
-    read_buffer(group_part_, in);
-    if (in.ok() && !group_.add_part(tick_, part, last, group_part_)) in.fail();
+    if (in.read_flag() && !read_part(in)) in.fail();
+}
+
+bool Receiver::read_part(BitReader& in) {
+    const Part part = Part::read(in);
+    read_buffer(part_, in);
+    if (!in.ok() || !parts_.add(tick_, part)) return in.ok();
+    if (part.first) parts_so_far_.clear();
+    parts_so_far_.insert(parts_so_far_.end(), part_.begin(), part_.end());
+    if (!part.last) return parts_so_far_.size() <= max_bytes_in_parts;
+    if (!part.of_record) return group_.apply(tick_, parts_so_far_);
+    BitReader whole(parts_so_far_);
+    const SlotIndex index = whole.read_below(max_slots);
+    if (whole.ok()) read_item(index, whole);
+    return whole.ok() && whole.bits_left() < 8;
+}
+
+void Receiver::read_item(SlotIndex index, BitReader& in) {
+    PacketNote& note = unsettled_.back();
+    const std::size_t noted = note.items.size();
+    if (const Ledger::Entry* entry = ledger_.find(index)) {
+        if (!read_entry(*entry, in)) in.fail();
+    } else {
+        read_record(index, in);
+    }
+    if (note.items.size() == noted) note.items.push_back({index});
 }
 
 void Receiver::read_lists(BitReader& in) {
-    PacketNote& note = unsettled_.back();
     while (in.read_flag()) {
         const auto order = static_cast<unsigned>(in.read(gap_order_bits));
         SlotIndex next = 0;
@@ -72,13 +93,7 @@ void Receiver::read_lists(BitReader& in) {
             const SlotIndex index = next + in.read_below(max_slots - next, order);
             if (!in.ok()) return;
             next = index + 1;
-            const std::size_t noted = note.items.size();
-            if (const Ledger::Entry* entry = ledger_.find(index)) {
-                if (!read_entry(*entry, in)) in.fail();
-            } else {
-                read_record(index, in);
-            }
-            if (note.items.size() == noted) note.items.push_back({index});
+            read_item(index, in);
         } while (in.read_flag());
     }
 }

@@ -7,6 +7,7 @@
 #include "core/ring.hpp"
 #include "replication/group.hpp"
 #include "replication/ledger.hpp"
+#include "replication/parts.hpp"
 #include "replication/record.hpp"
 
 namespace ft::detail {
@@ -74,7 +75,9 @@ private:
 
     void enter_settled(Sequence settled);
     void read_extras(BitReader& in);
+    bool read_part(BitReader& in);
     void read_lists(BitReader& in);
+    void read_item(SlotIndex index, BitReader& in);
     void read_stream(BitReader& in);
     bool read_entry(const Ledger::Entry& entry, BitReader& in);
     void read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched, BitReader& in);
@@ -88,7 +91,9 @@ private:
     Ledger ledger_;
     Ring<PacketNote> unsettled_;
     GroupReceiver group_;
-    Buffer group_part_;
+    PartRun parts_;
+    Buffer part_;
+    Buffer parts_so_far_;
     Tick tick_ = never;
     double drawn_tick_ = 0;
     LevelVisit level_;

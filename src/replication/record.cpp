@@ -89,7 +89,11 @@ void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* 
     write_mask(head.fields, layout->fields.size(), out);
     each_bit(head.fields, [&](std::uint32_t index) {
         const FieldLayout& field = layout->fields[index];
-        if (field.packed()) mirror->packed[field.packed_index].write(field.format(), since, out);
+        if (field.packed()) {
+            const PackedField* more =
+                head.private_lists != nullptr ? head.private_lists->of(index) : nullptr;
+            mirror->packed[field.packed_index].write(field.format(), since, more, out);
+        }
         for (const Leaf& leaf : field.leaves)
             write_lanes(leaf.number, &mirror->lanes[leaf.lane], out, origin_of(head, now));
     });

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "replication/private_lists.hpp"
 #include "replication/receipts.hpp"
 
 // A record: everything about one actor that has changed since the client last acknowledged it, in
@@ -40,6 +41,7 @@ struct RecordHead {
     FieldMask reset = 0;
     FieldMask fields = 0;
     std::vector<Receipt> receipts;
+    const PrivateLists* private_lists = nullptr;  ///< On the server, if the viewer has any.
 };
 
 /// `mirror` may be null if there are no fields. Keyed lists send their changes after `since`.

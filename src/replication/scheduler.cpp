@@ -84,11 +84,12 @@ bool Scheduler::everything_fits(Viewer& viewer, PacketWriter& writer, std::size_
     std::size_t most = bits;
     viewer.dirty_.each([&](SlotIndex index) {
         const Slot& slot = viewer.slots_[index];
-        const ClassLayout* layout = slot.state == Slot::State::open && slot.spawn_acked
-                                        ? viewer.mirrors_[slot.actor].layout
-                                        : nullptr;
-        const bool plain = layout != nullptr && layout->packed == 0;
-        most += plain ? layout->most_lane_bytes * 8 + usual_gap_bits : packet_bits;
+        const bool open = slot.state == Slot::State::open;
+        most += open ? viewer.mirrors_[slot.actor].record_bytes * 8
+                     : viewer.endings_.at(index).bit_count();
+        const bool plain =
+            open && slot.spawn_acked && viewer.mirrors_[slot.actor].layout->packed == 0;
+        most += plain ? usual_gap_bits : packet_bits;
     });
     if (most <= bit_budget) return true;
     viewer.dirty_.each([&](SlotIndex index) {
@@ -199,8 +200,12 @@ Scheduler::Candidate Scheduler::weigh(const Viewer& viewer, SlotIndex index, Tic
     const auto calls = viewer.calls_.find(index);
     const bool called = calls != viewer.calls_.end() && calls->second.reliable_before != 0 &&
                         calls->second.last > slot.acked;
+    // What own actors get whatever the budget is too little for repeats of several packets.
+    const bool own =
+        actor.header().owner == viewer.player_.id &&
+        (viewer.mirrors_[slot.actor].record_bytes <= max_payload_size || !viewer.parts_in_flight());
     return {std::max(waited * options.priority * bounded, called ? waited * called_weight : 0),
-            index, actor.header().owner == viewer.player_.id ? Rank::own : Rank::other};
+            index, own ? Rank::own : Rank::other};
 }
 
 }  // namespace ft::detail

@@ -113,6 +113,27 @@ void Viewer::note_changes(SlotIndex index, const Changes& changes) {
     if (changes.heat) update_hot(index);
 }
 
+void Viewer::show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys) {
+    if (keys.empty() && !private_.contains(index)) return;
+    const Format& format = mirrors_[slots_[index].actor].layout->fields[list.field].format();
+    if (private_[index].show(format, list, keys, now()))
+        note_changes(index, {.fields = field_bit(list.field)});
+}
+
+const PrivateLists* Viewer::private_lists(SlotIndex index) const {
+    const auto lists = private_.find(index);
+    return lists != private_.end() ? &lists->second : nullptr;
+}
+
+void Viewer::forget_empty_lists(SlotIndex index) {
+    const auto lists = private_.find(index);
+    if (lists == private_.end()) return;
+    const auto large = large_.find(index);
+    lists->second.acknowledge(slots_[index].acked,
+                              large != large_.end() ? large->second.pending : 0);
+    if (lists->second.empty()) private_.erase(lists);
+}
+
 void Viewer::queue_large_fields(SlotIndex index, FieldMask fields, FieldMask initial) {
     if (fields == 0) return;
     LargeFields& large = large_[index];
@@ -147,9 +168,11 @@ RecordHead Viewer::head_for(SlotIndex index, LaneMask streamed) const {
     }
     if (slot.announce_hot) head.hot = slot.hot;
     head.reset = slot.forced & ~(slot.allowed | slot.sendable);
-    head.fields =
-        (mirror.changed_since(slot.spawn_acked ? slot.acked : never, streamed) | slot.forced) &
-        slot.sendable;
+    const Tick since = slot.spawn_acked ? slot.acked : never;
+    head.fields = mirror.changed_since(since, streamed) | slot.forced;
+    head.private_lists = private_lists(index);
+    if (head.private_lists != nullptr) head.fields |= head.private_lists->changed_since(since);
+    head.fields &= slot.sendable;
     return head;
 }
 
@@ -190,6 +213,7 @@ void Viewer::close(SlotIndex index, Ending ending) {
     head.hot.reset();
     if (calls && ending != Ending::concealed) head.calls = calls.mapped().reliable_before;
     write_record(head, slot, endings_[index]);
+    private_.erase(index);
     slot.state = Slot::State::closing;
     slot.hot = 0;
     slot.concealed = ending == Ending::concealed;
@@ -209,6 +233,7 @@ void Viewer::vacate(SlotIndex index) {
     slots_[index].state = Slot::State::vacant;
     dirty_.erase(index);
     endings_.erase(index);
+    private_.erase(index);
     vacant_.push_back(index);
 }
 
@@ -280,8 +305,9 @@ void Viewer::send_large_field(SlotIndex index, LargeFields& large, std::uint32_t
     write_kind(MessageKind::field, message);
     Subject{now(), index, mirror.actor->id, which}.write(message);
     if (message.write_flag(allowed)) {
+        const PrivateLists* own = private_lists(index);
         mirror.packed[field.packed_index].write(field.format(), earlier ? earlier.mapped() : never,
-                                                message);
+                                                own != nullptr ? own->of(which) : nullptr, message);
         large.sent_at[which] = now();
     }
     send_about(index, Channel::reliable, message);
@@ -294,13 +320,18 @@ void Viewer::settle(Fate fate) {
     in_flight_.pop();
 }
 
-void Viewer::delivered(const SentNote& note) {
+void Viewer::delivered(SentNote& note) {
+    if (note.part) {
+        const bool whole = parts_.add(note.tick, *note.part);
+        if (note.part->last && !note.part->of_record && whole) group_.acknowledge(note.tick);
+        if (note.part->last && note.part->of_record && !whole) {
+            lost(note.items.front(), note.tick);
+            note.items.erase(note.items.begin());
+        }
+    }
     ledger_.enter(note);
     for (const PacketNote::Item& item : note.items) delivered(item, note.tick);
     if (note.loading && note.tick >= loading_.since) loading_.level_acked = true;
-    if (!note.group_part) return;
-    if (std::exchange(group_tick_, note.tick) != note.tick) group_parts_ = 0;
-    if (++group_parts_ == *note.group_part + 1 && note.group_ends) group_.acknowledge(note.tick);
 }
 
 void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
@@ -314,6 +345,7 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
     receipts_.acknowledge(item.slot, tick);
     if (item.announces_hot) slot.streamed = item.hot != 0;
     if (slot.state != Slot::State::open) return;
+    forget_empty_lists(item.slot);
     slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
     slot.spawn_acked = true;
     set_awaited(slot, false);
@@ -327,13 +359,14 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
 }
 
 void Viewer::lost(const SentNote& note) {
-    for (const PacketNote::Item& item : note.items) {
-        Slot& slot = slots_[item.slot];
-        if (slot.state == Slot::State::vacant || slot.sent_at != note.tick || slot.settled())
-            continue;
-        slot.waiting_since = slot.acked;
-        dirty_.insert(item.slot);
-    }
+    for (const PacketNote::Item& item : note.items) lost(item, note.tick);
+}
+
+void Viewer::lost(const PacketNote::Item& item, Tick tick) {
+    Slot& slot = slots_[item.slot];
+    if (slot.state == Slot::State::vacant || slot.sent_at != tick || slot.settled()) return;
+    slot.waiting_since = slot.acked;
+    dirty_.insert(item.slot);
 }
 
 std::size_t Viewer::memory() const {
@@ -345,6 +378,7 @@ std::size_t Viewer::memory() const {
                         large_.size() * (map_node + sizeof(LargeFields));
     for (const SentNote& note : in_flight_.storage())
         bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
+    for (const auto& [index, lists] : private_) bytes += map_node + lists.memory();
     for (const auto& [index, ending] : endings_)
         bytes += map_node + sizeof ending + ending.memory();
     return bytes;

@@ -11,6 +11,7 @@
 #include "replication/ledger.hpp"
 #include "replication/messages.hpp"
 #include "replication/outlet.hpp"
+#include "replication/parts.hpp"
 #include "replication/record.hpp"
 
 namespace ft::detail {
@@ -55,8 +56,7 @@ struct Loading {
 
 /// What the server keeps of a packet in flight.
 struct SentNote : PacketNote {
-    std::optional<std::uint32_t> group_part;
-    bool group_ends = false;
+    std::optional<Part> part;  ///< The last part of a record has that record as its first item.
     bool loading = false;
 };
 
@@ -76,6 +76,11 @@ public:
     bool allow(SlotIndex index, FieldMask first, FieldMask later);
 
     void note_changes(SlotIndex index, const Changes& changes);
+
+    /// Says which of a list's restricted items the viewer may see now.
+    void show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys);
+    /// Null if it has none of that actor.
+    [[nodiscard]] const PrivateLists* private_lists(SlotIndex index) const;
 
     /// The actor's last state goes with the ending if a call or a tear-off needs it.
     void close(SlotIndex index, Ending ending);
@@ -119,6 +124,10 @@ private:
     };
 
     [[nodiscard]] Tick now() const { return player_.world->tick; }
+    /// Whether something that took several packets is yet to be acknowledged or found lost.
+    [[nodiscard]] bool parts_in_flight() const {
+        return !in_flight_.empty() && in_flight_.front().tick <= parts_sent_at_;
+    }
     void set_awaited(Slot& slot, bool awaited);
     [[nodiscard]] RecordHead head_for(SlotIndex index, LaneMask streamed) const;
     void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
@@ -131,9 +140,11 @@ private:
     void send_about(SlotIndex index, Channel channel, const BitWriter& message);
     void send_large_fields(SlotIndex index, LargeFields& large, std::size_t most_backlog);
     void send_large_field(SlotIndex index, LargeFields& large, std::uint32_t which);
-    void delivered(const SentNote& note);
+    void delivered(SentNote& note);
     void delivered(const PacketNote::Item& item, Tick tick);
     void lost(const SentNote& note);
+    void lost(const PacketNote::Item& item, Tick tick);
+    void forget_empty_lists(SlotIndex index);
 
     ViewerIndex index_;
     PlayerRecord& player_;
@@ -146,8 +157,8 @@ private:
     Ledger ledger_;
     Ring<SentNote> in_flight_;
     GroupSender group_;
-    Tick group_tick_ = never;
-    std::uint32_t group_parts_ = 0;  // Of that tick, delivered so far.
+    PartRun parts_;  // Those delivered.
+    Tick parts_sent_at_ = never;
     Loading loading_;
 
     std::uint64_t reliable_calls_ = 0;
@@ -155,6 +166,7 @@ private:
     PendingReceipts receipts_;
     std::map<SlotIndex, Calls> calls_;
     std::map<SlotIndex, LargeFields> large_;
+    std::map<SlotIndex, PrivateLists> private_;
     std::map<SlotIndex, BitWriter> endings_;
 
     // What the scheduler has learnt.

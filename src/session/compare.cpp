@@ -12,10 +12,8 @@ using namespace detail;
 namespace {
 
 /// Whether the client's value is the server's: as predicted, as quantised, or as both started.
-bool agrees(const FieldLayout& field, const ActorRecord& ours, const ActorRecord& theirs,
-            std::size_t their_offset, bool predicted) {
-    const void* expected = ours.block.at(field.offset);
-    const void* found = theirs.block.at(their_offset);
+bool agrees(const FieldLayout& field, const Value& ours, const void* found, bool predicted) {
+    const void* expected = ours.at(field.offset);
     if (predicted) return same_value(field.format(), expected, found, field.tolerance);
     BitWriter a;
     BitWriter b;
@@ -23,10 +21,26 @@ bool agrees(const FieldLayout& field, const ActorRecord& ours, const ActorRecord
     write_value(field.format(), found, b);
     if (std::ranges::equal(a.bytes(), b.bytes())) return true;
     // A rotation, for one, need not quantise to the code that it was restored from.
-    Value sent = ours.block;
+    Value sent = ours;
     BitReader in(a.bytes());
     read_value(field.format(), sent.at(field.offset), in);
     return same_value(field.format(), sent.at(field.offset), found);
+}
+
+/// The same without the items that the viewer is denied, though its own predicted code may make
+/// them.
+bool agrees(std::size_t index, ActorRecord& ours, const ActorRecord& theirs, PlayerRecord& viewer,
+            bool predicted) {
+    const FieldLayout& field = ours.layout->fields[index];
+    const FieldLayout& their_field = theirs.layout->fields[index];
+    const ItemKeys denied = denied_keys(field, ours, viewer);
+    if (denied.empty())
+        return agrees(field, ours.block, theirs.block.at(their_field.offset), predicted);
+    Value expected = ours.block;
+    Value found = theirs.block;
+    erase_items(denied, field, expected);
+    if (predicted) erase_items(denied, their_field, found);
+    return agrees(field, expected, found.at(their_field.offset), predicted);
 }
 
 Result<> difference(const ActorRecord& actor, std::string_view what) {
@@ -34,8 +48,9 @@ Result<> difference(const ActorRecord& actor, std::string_view what) {
                                                      actor.id.index, actor.id.generation, what));
 }
 
-Result<> compare_actor(const ActorRecord& ours, const ActorRecord* theirs, const Mirror& mirror,
+Result<> compare_actor(const Mirror& mirror, const ActorRecord* theirs, PlayerRecord& viewer,
                        const Slot& slot, Role role) {
+    ActorRecord& ours = *mirror.actor;
     if (theirs == nullptr) return difference(ours, "the client lacks it");
     if (theirs->layout->name() != ours.layout->name())
         return difference(ours, "the client has it as a " + theirs->layout->name());
@@ -44,21 +59,19 @@ Result<> compare_actor(const ActorRecord& ours, const ActorRecord* theirs, const
     for (std::size_t i = 0; i < ours.layout->fields.size(); ++i) {
         const FieldLayout& field = ours.layout->fields[i];
         if ((slot.allowed & field_bit(i)) == 0) continue;
-        if (agrees(field, ours, *theirs, theirs->layout->fields[i].offset,
-                   (predicted & field_bit(i)) != 0))
-            continue;
+        if (agrees(i, ours, *theirs, viewer, (predicted & field_bit(i)) != 0)) continue;
         return difference(ours, "the client differs in " + field.name);
     }
     return {};
 }
 
 /// A level's actor that has never been sent must still be as both sides placed it.
-Result<> compare_untouched(const Mirror* mirror, const WorldState& copy) {
+Result<> compare_untouched(const Mirror* mirror, const WorldState& copy, PlayerRecord& viewer) {
     if (mirror == nullptr || !mirror->pristine || mirror->actor->placement == Placement::fixed)
         return {};
     const ActorRecord& ours = *mirror->actor;
     return compare_actor(
-        ours, find_actor(copy, ours.id), *mirror, {.allowed = ours.layout->all_fields()},
+        *mirror, find_actor(copy, ours.id), viewer, {.allowed = ours.layout->all_fields()},
         std::clamp(ours.header().remote_role, Role::dumb_proxy, Role::simulated_proxy));
 }
 
@@ -76,11 +89,13 @@ Result<> compare(const Server& server, const Client& client) {
     };
     for (const auto& actor : state.world.actors) {
         const Observer* observer = actor->alive() ? observed(actor.get()) : nullptr;
-        if (Result<> same = compare_untouched(state.replicator.mirror_of(actor.get()), copy); !same)
+        if (Result<> same =
+                compare_untouched(state.replicator.mirror_of(actor.get()), copy, seat->player());
+            !same)
             return same;
         if (observer == nullptr) continue;
         Result<> same = compare_actor(
-            *actor, find_actor(copy, actor->id), *state.replicator.mirror_of(actor.get()),
+            *state.replicator.mirror_of(actor.get()), find_actor(copy, actor->id), seat->player(),
             seat->viewer().slot(observer->slot), role_for(*actor, seat->player()));
         if (!same) return same;
     }

@@ -65,7 +65,11 @@ public:
         for (const auto& [id, watcher] : watchers_) check_settled(id, watcher);
         const Result<> converged = bed_.converged();
         EXPECT_TRUE(converged) << converged.error().message;
-        EXPECT_TRUE(bed_.problems().empty()) << bed_.problems().front().message;
+        for (const Error& problem : bed_.problems()) {
+            EXPECT_NE(problem.message.find("Thing.blob is too large to be predicted"),
+                      std::string::npos)
+                << problem.message;
+        }
     }
 
     std::uint64_t states_checked = 0;
@@ -232,12 +236,14 @@ private:
             const Thing& thing = actor.get<Thing>();
             Copy& copy = copy_of(watcher, actor);
             ASSERT_EQ(chronicle_.leak(actor.id(), id, thing), std::nullopt)
-                << "it shows a value that it may not see" << chronicle_.chart(actor.id(), id, thing);
+                << "it shows a value that it may not see"
+                << chronicle_.chart(actor.id(), id, thing);
             const bool member = was_ever_member(actor.id(), id);
             const std::vector<Tick> ticks =
                 chronicle_.ticks_shown(actor.id(), id, thing, atomic_fields(member), copy.shown);
             ASSERT_FALSE(ticks.empty())
-                << "its fields are of no one tick, or have gone back before " << copy.shown.number << chronicle_.chart(actor.id(), id, thing);
+                << "its fields are of no one tick, or have gone back before " << copy.shown.number
+                << chronicle_.chart(actor.id(), id, thing);
             copy.shown = ticks.front();
             ++states_checked;
             check_notified(copy);
@@ -291,7 +297,8 @@ private:
         const Fields fields = atomic_fields(was_ever_member(actor.id(), id));
         EXPECT_FALSE(
             chronicle_.ticks_shown(actor.id(), id, actor.get<Thing>(), fields, ping.tick).empty())
-            << "call " << ping.serial << " ran before its actor's state of tick " << ping.tick.number << chronicle_.chart(actor.id(), id, actor.get<Thing>());
+            << "call " << ping.serial << " ran before its actor's state of tick "
+            << ping.tick.number << chronicle_.chart(actor.id(), id, actor.get<Thing>());
         const auto moment =
             std::ranges::find(chronicle_.life(actor.id()), ping.tick, &Chronicle::Moment::tick);
         EXPECT_TRUE(moment->sights.at(id).visible) << "a call came from a concealed actor";
@@ -309,7 +316,8 @@ private:
                 const Thing expected = seen.allowed[i] ? actor.get<Thing>() : Thing{};
                 if (!seen.allowed[i] && !game_.fields[i].resets) continue;
                 EXPECT_TRUE(Chronicle::same(static_cast<Field>(i), copy.get<Thing>(), expected))
-                    << "field " << i << " of actor " << actor.id().index << " never settled" << chronicle_.chart(actor.id(), id, copy.get<Thing>());
+                    << "field " << i << " of actor " << actor.id().index << " never settled"
+                    << chronicle_.chart(actor.id(), id, copy.get<Thing>());
             }
         }
         EXPECT_EQ(watcher.client->world().actors<Thing>().count(), wanted);

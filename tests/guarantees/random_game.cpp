@@ -103,7 +103,7 @@ void scribble(Thing& thing, Random& random, Tick now, ActorId somebody) {
             thing.items.erase(static_cast<int>(random.below(12)) - 4);
             break;
         case blob:
-            thing.blob.assign(random.chance(0.15) ? 800 + random.below(2000) : random.below(20),
+            thing.blob.assign(random.chance(0.15) ? 800 + random.below(5000) : random.below(20),
                               static_cast<std::uint8_t>(byte));
             break;
     }

@@ -63,7 +63,7 @@ void each_field(const auto& visit) {
     visit(maybe, "maybe", &Thing::maybe, Range{0, 255});
     visit(text, "text", &Thing::text, MaxBytes{40});
     visit(items, "items", &Thing::items, Keyed{16, Range{0, 255}});
-    visit(blob, "blob", &Thing::blob, MaxBytes{4000});
+    visit(blob, "blob", &Thing::blob, MaxBytes{6000});
 }
 
 struct Ping {

@@ -49,7 +49,7 @@ TEST(LargeFields, EverySizeAroundAPacketArrivesWholeInDatagramsOfLegalSize) {
     std::size_t largest = 0;
     for (const Client* client : {&owner, &observer})
         bed.tap(*client, [&](Bytes datagram) { largest = std::max(largest, datagram.size()); });
-    for (std::size_t size = 800; size <= 1300; ++size) {
+    for (std::size_t size = 800; size <= 4300; size += size < 1300 ? 1 : 7) {
         const Actor canvas = bed.world().spawn("Canvas", Canvas{blob_of(size, size)});
         bed.player(owner).control(canvas);
         const auto has_it = [&](const Client& client) {
@@ -155,13 +155,13 @@ TEST(LargeFields, FollowTheirOwner) {
 TEST(LargeFields, MayBeForTheFirstSendOnly) {
     TestBed bed(canvases(when::initial), lossy(1));
     const Client& early = bed.join();
-    const Actor canvas = bed.world().spawn("Canvas", Canvas{blob_of(2000)});
+    const Actor canvas = bed.world().spawn("Canvas", Canvas{blob_of(5000)});
     bed.run(3s);
-    canvas.edit<Canvas>().pixels = blob_of(3000);
+    canvas.edit<Canvas>().pixels = blob_of(6000);
     const Client& late = bed.join();
     bed.run(3s);
-    EXPECT_TRUE(seen<Canvas>(early, canvas).pixels == blob_of(2000));
-    EXPECT_TRUE(seen<Canvas>(late, canvas).pixels == blob_of(3000));
+    EXPECT_TRUE(seen<Canvas>(early, canvas).pixels == blob_of(5000));
+    EXPECT_TRUE(seen<Canvas>(late, canvas).pixels == blob_of(6000));
 }
 
 TEST(LargeFields, ArriveBeforeACallThatFollowsThem) {
@@ -185,7 +185,7 @@ TEST(LargeFields, AnUnreliableCallIsLostRatherThanOvertakeThem) {
     bed.world().set_context(on_server);
     const Actor canvas = bed.world().spawn("Canvas");
     join(bed, on_client);
-    for (std::size_t size = 3000; size < 3020; ++size) {
+    for (std::size_t size = 5000; size < 5020; ++size) {
         canvas.edit<Canvas>().pixels = blob_of(size);
         ASSERT_TRUE(canvas.call(Glance{}));
         bed.run(3s);

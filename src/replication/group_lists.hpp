@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "replication/packed_field.hpp"
+
+// The keyed lists of a prediction group. Among its words, an item that came, went or grew would
+// move all that follows it. So a word holds only a list's serial number, and the items that have
+// changed follow the words.
+
+namespace ft::detail {
+
+class GroupListSender {
+public:
+    /// Puts a list in this tick's group, and returns its serial number.
+    std::uint32_t add(const ActorRecord& actor, std::uint32_t field, Bytes items);
+    void remove(const ActorRecord& actor);
+
+    /// Forgets the lists that were not added on this tick, and returns the last change to the rest.
+    Tick finish(Tick now);
+    void write(Tick since, BitWriter& out) const;
+
+    [[nodiscard]] std::size_t memory() const;
+
+private:
+    struct List {
+        std::uint32_t serial = 0;
+        const Format* format = nullptr;
+        Tick added_at;
+        PackedField items;
+    };
+
+    std::map<std::pair<ActorId, std::uint32_t>, List> lists_;
+    std::uint32_t lists_so_far_ = 0;
+};
+
+class GroupListReceiver {
+public:
+    /// Reads what the sender wrote. False if it is malformed.
+    bool apply(BitReader& in);
+
+    /// False if there is no such list, or it does not have that format.
+    bool read(std::uint32_t serial, const Format& format, void* value);
+    /// Forgets the lists that have not been read since the last call.
+    void forget_unread();
+
+private:
+    struct List {
+        Buffer items;
+        bool read = false;
+    };
+
+    std::map<std::uint32_t, List> lists_;
+};
+
+}  // namespace ft::detail

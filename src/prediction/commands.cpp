@@ -99,6 +99,7 @@ Verdict CommandSink::run(const Command& command, KeyMap* keys) {
     }
     world_.stamp.reset();
     world_.command_view.reset();
+    if (verdict_ != Verdict::accepted) side_effects_.discard_window();
     if (verdict_ != Verdict::accepted) discard_events(world_, outbox_before_);
     const bool final =
         world_.side == Side::server || command.key.origin() == PredictionKey::Origin::server;

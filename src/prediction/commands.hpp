@@ -7,6 +7,7 @@
 
 #include "prediction/delegates.hpp"
 #include "prediction/inputs.hpp"
+#include "prediction/side_effects.hpp"
 #include "replication/group.hpp"
 
 // What running a command means on either side.
@@ -85,6 +86,7 @@ public:
     virtual void abandon();
 
     [[nodiscard]] Outcomes& outcomes() { return outcomes_; }
+    [[nodiscard]] SideEffectRecorder& side_effects() { return side_effects_; }
 
 protected:
     [[nodiscard]] WorldState& world() const { return world_; }
@@ -107,6 +109,7 @@ private:
 
     WorldState& world_;
     Outcomes outcomes_;
+    SideEffectRecorder side_effects_{world_};
     std::deque<Direct> direct_;
     std::uint32_t next_direct_key_ = first_key_number;
     Recording recording_;

@@ -73,6 +73,7 @@ void emit_event(Actor actor, TypeKey type, const void* event,
     } else if (record->role != Role::authority || world.mode == Mode::resimulating) {
         return;
     }
+    if (emitted.is_for(emitted.predictor)) world.step.note("event", layout->name());
     world.outbox.push_back(std::move(emitted));
 }
 

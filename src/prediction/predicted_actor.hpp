@@ -49,6 +49,7 @@ public:
     [[nodiscard]] const Value* state_at(Tick tick) const;
 
     [[nodiscard]] bool controlled() const { return controlled_; }
+    [[nodiscard]] FieldMask fields() const { return fields_; }
     [[nodiscard]] Tick alive_until() const { return alive_until_; }
     [[nodiscard]] InputTrack* inputs() { return inputs_ ? &*inputs_ : nullptr; }
 

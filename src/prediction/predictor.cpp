@@ -23,6 +23,7 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
                 actors.push_back(handle(*actor));
         }
     };
+    commands_.side_effects().connect(hooks_);
     hooks_.commands = [this] {
         commands_.run_open(world_.mode == Mode::resimulating &&
                            world_.tick == resimulating_from_ + 1);
@@ -31,6 +32,19 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
             commands_.send_issued(world_.tick, std::bind_front(&Predictor::input_of, this));
         commands_.run_direct();
     };
+}
+
+void Predictor::start_checking() {
+    completeness_.emplace(world_);
+    commands_.side_effects().watch(world_.local_player, [this] {
+        std::uint32_t hash = 0;
+        for (const PredictedActor& member : members_) {
+            ActorRecord* actor = member.record();
+            if (actor != nullptr && actor->alive())
+                hash += hash_member(*actor, member.fields(), nullptr);
+        }
+        return hash;
+    });
 }
 
 bool Predictor::reconcile(GroupReceiver& group) {
@@ -47,7 +61,8 @@ bool Predictor::reconcile(GroupReceiver& group) {
     if (findings.correction) ++counts_.corrections;
     if (findings.correction && on_correction) on_correction(*findings.correction);
     const bool needed = findings.correction || (findings.reshaped && !members_.empty());
-    if (needed || (checking && !members_.empty())) roll_back(tick, !needed);
+    if (completeness_) completeness_->settle(tick, !needed);
+    if (needed || (completeness_ && !members_.empty())) roll_back(tick, !needed);
     retire_suspended(tick);
     commands_.settle_spawns();
     const auto passed = [&](const ActorRecord& spawn) {
@@ -163,6 +178,8 @@ void Predictor::run(Tick tick, Mode mode) {
         if (member.record() != nullptr) member.before_tick(tick);
     }
     run_tick(world_, tick, mode, hooks_);
+    if (completeness_)
+        completeness_->add_predicted(commands_.side_effects().take(world_.local_player));
     for (PredictedActor& member : members_) {
         if (member.record() != nullptr) member.after_tick(tick);
     }

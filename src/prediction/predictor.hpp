@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "prediction/completeness.hpp"
 #include "prediction/fades.hpp"
 #include "prediction/outside_history.hpp"
 #include "prediction/predicted_actor.hpp"
@@ -31,6 +32,11 @@ public:
     /// Samples inputs and runs ticks up to the timeline's.
     void advance(const Timeline& timeline);
 
+    /// From now on, rolls back on every group and reports what then comes out differently, and
+    /// likewise the side effects that only one side had. The local player must be known.
+    void start_checking();
+    [[nodiscard]] std::optional<CompletenessCheck>& completeness() { return completeness_; }
+
     /// Draws each member this share of the way through its last tick.
     void draw(double share) const;
 
@@ -47,8 +53,6 @@ public:
 
     /// How late the server still runs a press, in ticks.
     std::int64_t lateness_limit = 0;
-    /// Whether to roll back on every group, and report what then comes out differently.
-    bool checking = false;
     std::function<void(const Correction&)> on_correction;
 
 private:
@@ -96,6 +100,7 @@ private:
     KeyMap keys_;
     std::vector<GroupMember> news_;
     PredictionCounts counts_;
+    std::optional<CompletenessCheck> completeness_;  // While checking.
 };
 
 }  // namespace ft::detail

@@ -40,6 +40,7 @@ ScopedPredictionWindow::ScopedPredictionWindow(Step& step, const Window& window,
       outer_acting_(Access::state(step).acting) {
     Access::state(step).window = window;
     if (ActorRecord* actor = Access::record(acting)) Access::state(step).acting = actor;
+    Access::state(step).commands->side_effects().open_window();
 }
 
 ScopedPredictionWindow::ScopedPredictionWindow(Step& step, PredictionKey key, Actor acting)
@@ -58,6 +59,7 @@ ScopedPredictionWindow::~ScopedPredictionWindow() {
     WorldState& world = Access::state(step_);
     world.window = {outer_key_, outer_dependents_, outer_foreseen_};
     world.acting = outer_acting_;
+    world.commands->side_effects().close_window();
     world.commands->close(*this);
 }
 

@@ -12,8 +12,9 @@ enum class MessageKind : std::uint8_t {
     welcome,   ///< The player's id, and the secret to rejoin with.
     mismatch,  ///< The server's description, for a client whose hash differs.
     call,
-    field,  ///< A field too large for a record.
-    event,  ///< As a call, but with its key first for the player who may have predicted it.
+    field,         ///< A field too large for a record.
+    event,         ///< As a call, but with its key first for the player who may have predicted it.
+    side_effects,  ///< Those of one tick, for a client that checks its prediction.
 };
 
 inline void write_kind(MessageKind kind, BitWriter& out) {
@@ -22,7 +23,7 @@ inline void write_kind(MessageKind kind, BitWriter& out) {
 
 inline MessageKind read_kind(BitReader& in) {
     return static_cast<MessageKind>(
-        in.read_below(static_cast<unsigned>(MessageKind::event) + 1, 2));
+        in.read_below(static_cast<unsigned>(MessageKind::side_effects) + 1, 2));
 }
 
 inline void write_event_key(PredictionKey key, BitWriter& out) {

@@ -16,6 +16,7 @@ struct Applicant {
     ValuePart message_type;
     Value message;
     Player returning;
+    bool checks = false;
     Answer answer = Answer::none;
     std::string reason;
 };

@@ -28,9 +28,11 @@ public:
           timeline({world.catalog->options().tick_rate, options.interpolation_delay,
                     options.input_delay, options.send_rate}),
           fades(options.correction_fade),
-          drawing(presenter, predictor, timeline, fades, options.extrapolation) {
-        predictor.checking = options.check_prediction;
-        hello = {.game_hash = Fingerprint(*world.catalog).hash(), .rejoin = options.rejoin};
+          drawing(presenter, predictor, timeline, fades, options.extrapolation),
+          checks_(options.check_prediction) {
+        hello = {.game_hash = Fingerprint(*world.catalog).hash(),
+                 .rejoin = options.rejoin,
+                 .checks = options.check_prediction};
         for (const MessageLayout& join : world.catalog->join_messages) {
             hello->join_message =
                 encode_message(world, join, Value(join.part).at(), max_join_message_bytes)
@@ -122,6 +124,8 @@ private:
         const MessageKind kind = read_kind(in);
         if (kind == MessageKind::call || kind == MessageKind::field || kind == MessageKind::event)
             return presenter.add_message(kind, message.channel, in);
+        if (kind == MessageKind::side_effects)
+            return predictor.completeness() && predictor.completeness()->read(in);
         if (world.local_player != PlayerId::none) return false;
         if (kind == MessageKind::mismatch) {
             dialer->disconnect(
@@ -136,6 +140,7 @@ private:
         secret = welcome.secret;
         world.send_interval = welcome.send_interval;
         predictor.lateness_limit = welcome.lateness_limit;
+        if (checks_) predictor.start_checking();
         return true;
     }
 
@@ -178,6 +183,7 @@ private:
             call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable, out.bytes());
     }
 
+    bool checks_;
     bool updating_ = false;
     bool started_ = false;
 };

@@ -16,18 +16,21 @@ struct Hello {
     std::uint32_t game_hash = 0;
     std::optional<RejoinSecret> rejoin;
     Buffer join_message;
+    bool checks = false;  ///< Whether it wants the server's side effects, to compare with its own.
 
     void write(BitWriter& out) const {
         write_kind(MessageKind::hello, out);
         out.write(game_hash, 32);
         if (out.write_flag(rejoin.has_value())) out.write_bytes(*rejoin);
         write_buffer(join_message, out);
+        out.write_flag(checks);
     }
 
     static Hello read(BitReader& in) {
         Hello hello{.game_hash = static_cast<std::uint32_t>(in.read(32))};
         if (in.read_flag()) in.read_bytes(hello.rejoin.emplace());
         read_buffer(hello.join_message, in);
+        hello.checks = in.read_flag();
         if (hello.join_message.size() > max_join_message_bytes) in.fail();
         return hello;
     }

@@ -85,6 +85,7 @@ bool Lobby::greet(PeerIndex index, Bytes message) {
         if (!bytes.ok()) return false;
     }
     applicant->returning = recognise(applicant->peer, hello.rejoin);
+    applicant->checks = hello.checks;
     handlers_.admission ? handlers_.admission(JoinRequest(applicant))
                         : JoinRequest(applicant).admit();
     return true;
@@ -148,6 +149,7 @@ void Lobby::seat(PeerIndex index, PlayerRecord& player) {
     member.place = index;
     places_[index].seat = std::make_unique<Seat>(*listener_, index, now_, replicator_, player,
                                                  options_.command_lateness);
+    if (member.request->checks) places_[index].seat->list_side_effects();
 
     BitWriter welcome;
     Welcome{player.id, member.secret, world_.send_interval,

@@ -8,6 +8,9 @@ namespace {
 /// Beyond one for each actor that the world has held at once, since all may end together.
 constexpr std::size_t spare_endings = 16384;
 
+/// Lists of side effects are dropped while this much is on its way, rather than end the connection.
+constexpr std::size_t side_effect_backlog = std::size_t{32} * 1024;
+
 }  // namespace
 
 Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& replicator,
@@ -25,6 +28,7 @@ Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& rep
 }
 
 Seat::~Seat() {
+    if (side_effects_ != nullptr) side_effects_->forget(player().id);
     control_.let_go();
     replicator_.remove_viewer(index_);
 }
@@ -45,6 +49,33 @@ void Seat::settle_fates() {
     confirm_spawns(player(), viewer_.group_acknowledged());
     if (!doom && viewer_.waiting_endings() > player().world->actors.size() + spare_endings)
         doom = {DisconnectReason::too_slow, "actors end faster than it acknowledges their removal"};
+}
+
+void Seat::list_side_effects() {
+    side_effects_ = &player().world->commands->side_effects();
+    side_effects_->watch(player().id, [this] { return hash_group(); });
+}
+
+std::uint32_t Seat::hash_group() const {
+    std::uint32_t hash = 0;
+    for (ActorRecord* member : player().predicted) {
+        const Mirror* mirror = replicator_.mirror_of(member);
+        const Observer* observer = mirror != nullptr ? mirror->observer(index_) : nullptr;
+        FieldMask fields = member->layout->predicted;
+        if (observer != nullptr) fields &= viewer_.slot(observer->slot).allowed & ~mirror->large;
+        hash += hash_member(*member, fields, &player());
+    }
+    return hash;
+}
+
+void Seat::send_side_effects() {
+    if (side_effects_ == nullptr) return;
+    const SideEffectList list = side_effects_->take(player().id);
+    if ((list.windows.empty() && player().predicted.empty()) || backlog() > side_effect_backlog)
+        return;
+    BitWriter message;
+    list.write(message);
+    send_message(Channel::reliable, message.bytes());
 }
 
 std::optional<Outlet::Sent> Seat::send(Bytes payload) {

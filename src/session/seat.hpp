@@ -26,6 +26,10 @@ public:
     /// Must come between reading packets and writing the next ones.
     void settle_fates();
 
+    /// From now on, `send_side_effects` tells the client what was done under its keys in a tick.
+    void list_side_effects();
+    void send_side_effects();
+
     /// Why the connection must end, once the server is free to end it.
     std::optional<Disconnect> doom;
 
@@ -41,6 +45,8 @@ public:
     [[nodiscard]] std::size_t backlog() const override { return connection_.reliable_backlog(); }
 
 private:
+    [[nodiscard]] std::uint32_t hash_group() const;
+
     Listener& listener_;
     PeerIndex index_;
     Connection& connection_;
@@ -49,6 +55,7 @@ private:
     Viewer& viewer_;
     RemoteControl control_;
     ServerCalls calls_;
+    SideEffectRecorder* side_effects_ = nullptr;
 };
 
 }  // namespace ft::detail

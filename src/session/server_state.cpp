@@ -42,6 +42,7 @@ ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOpt
         each_seat([this](Seat& seat) { seat.control().run_commands(commands); });
         commands.run_direct();
     };
+    commands.side_effects().connect(hooks_);
     if (options.host) add_player(world, true);
     if (const ClassLayout* layout = world.catalog->find_class(world.catalog->options().game_state))
         world.game_state = handle(allocate_actor(world, *layout, Role::authority));
@@ -84,6 +85,7 @@ void ServerState::run_tick() {
         if (input) apply_input(*Access::record(actor), input);
     }
     detail::run_tick(world, tick, Mode::ticking, hooks_);
+    if (world.on_side_effect) each_seat([](Seat& seat) { seat.send_side_effects(); });
     notify(world);
     commands.outcomes().fire();
     play_for_host(world, played_for_host_);

@@ -45,10 +45,13 @@ bool can_be_predicted(const ClassLayout& layout) {
 }
 
 /// `on_begin` and `on_end` run at other moments on a client than on the server, and not in a
-/// resimulation. So they must not take keys from the window that they happen to run in.
+/// resimulation. So they must not take keys from the window that they happen to run in, nor
+/// add to its side effects.
 void run_in_window(WorldState& world, PredictionKey key, const auto& action) {
     const Window outer = std::exchange(world.window, {key, 0, world.window.foreseen});
+    auto listener = std::exchange(world.on_side_effect, nullptr);
     action();
+    world.on_side_effect = std::move(listener);
     world.window = outer;
 }
 
@@ -123,6 +126,7 @@ Actor spawn_actor(WorldState& world, std::string_view class_name,
                                                    : "it was given a component that it lacks"));
         return {};
     }
+    if (!layout->options().server_only) world.step.note("spawn", layout->name());
     const PredictionKey key = world.window.next_dependent();
     const bool on_behalf = key && world.acting != nullptr &&
                            world.acting->header().owner != PlayerId::none &&

@@ -34,7 +34,7 @@ std::int64_t clock_of(const ActorRecord& actor) {
 }
 
 /// What a predicted actor does by itself in a phase follows from the stamp of that tick's input.
-void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
+void run_predictably(ActorRecord& actor, Phase phase, const TickHooks& hooks, const auto& action) {
     WorldState& world = *actor.world;
     if (actor.predictor != nullptr || actor.controller != nullptr ||
         actor.role == Role::autonomous_proxy) {
@@ -49,7 +49,9 @@ void run_predictably(ActorRecord& actor, Phase phase, const auto& action) {
                             .dependent(static_cast<std::uint32_t>(phase) + (pressed ? 1 : 0))};
     }
     world.acting = &actor;
+    if (world.on_side_effect) hooks.window_opened();
     action();
+    if (world.on_side_effect) hooks.window_closed();
     world.acting = nullptr;
     world.window = {};
 }
@@ -70,19 +72,19 @@ void run_timers(WorldState& world) {
     }
 }
 
-void run_on_tick(WorldState& world) {
+void run_on_tick(WorldState& world, const TickHooks& hooks) {
     const auto chosen = [](const ActorRecord& actor) {
         return is_simulated(actor) && tick_is_due(actor);
     };
     run_each(world, world.ticking, chosen, [&](ActorRecord& actor) {
-        run_predictably(actor, Phase::timers,
+        run_predictably(actor, Phase::timers, hooks,
                         [&] { actor.layout->info->on_tick(handle(actor), world.step); });
     });
 }
 
-void run_on_input(WorldState& world) {
+void run_on_input(WorldState& world, const TickHooks& hooks) {
     run_each(world, world.driven, is_simulated, [&](ActorRecord& actor) {
-        run_predictably(actor, Phase::movement, [&] {
+        run_predictably(actor, Phase::movement, hooks, [&] {
             actor.layout->info->on_input.run(handle(actor), actor.input.at(), world.step);
         });
     });
@@ -105,7 +107,7 @@ void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks) {
     world.tick = tick;
     world.mode = mode;
     if (mode != Mode::resimulating) run_timers(world);
-    run_on_tick(world);
+    run_on_tick(world, hooks);
     run_systems(world, Phase::timers);
     if (world.side == Side::server) {
         hooks.server();
@@ -114,7 +116,7 @@ void run_tick(WorldState& world, Tick tick, Mode mode, const TickHooks& hooks) {
     hooks.commands();
     run_systems(world, Phase::commands);
     run_systems(world, Phase::abilities);
-    run_on_input(world);
+    run_on_input(world, hooks);
     run_systems(world, Phase::movement);
     world.mode = Mode::idle;
 }

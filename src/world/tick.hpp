@@ -10,6 +10,9 @@ namespace ft::detail {
 struct TickHooks {
     std::function<void()> server;
     std::function<void()> commands;
+    /// Around each `on_tick` and `on_input`, while side effects are being listed.
+    std::function<void()> window_opened;
+    std::function<void()> window_closed;
 };
 
 /// Runs every phase of `tick` for the actors that this machine simulates.

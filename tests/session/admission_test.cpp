@@ -208,7 +208,7 @@ TEST(AdmissionByBackend, TheRuleSeesTheTokensIdentityAndUserData) {
     EXPECT_EQ(fate(bed.join({.dial = {.token = *make_token(key, grant, bed.environment())}})),
               "playing");
     EXPECT_EQ(seen.identity, 42U);
-    EXPECT_EQ(seen.user_data, (UserData{7, 8}));
+    EXPECT_EQ(seen.user_data, (TokenData{7, 8}));
     EXPECT_EQ(fate(bed.join()), "token_required");
 }
 

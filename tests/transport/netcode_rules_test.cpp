@@ -62,7 +62,7 @@ TEST_F(Netcode, ATokenBringsItsAddressIdentityAndUserData) {
     EXPECT_EQ(state(rig.join({.token = token({.client_id = 42, .user_data = {1, 2}})})),
               "connected");
     EXPECT_EQ(rig.arrivals.at(0).identity, 42U);
-    EXPECT_EQ(rig.arrivals.at(0).user_data, (UserData{1, 2}));
+    EXPECT_EQ(rig.arrivals.at(0).user_data, (TokenData{1, 2}));
 }
 
 TEST_F(Netcode, AClientWithoutATokenIsToldThatItNeedsOne) {

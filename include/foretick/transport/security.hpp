@@ -20,7 +20,7 @@ namespace ft {
 using Key = std::array<std::uint8_t, 32>;
 
 /// What a backend tells a server about a client. The client can neither read nor change it.
-using UserData = std::array<std::uint8_t, 256>;
+using TokenData = std::array<std::uint8_t, 256>;
 
 /// A netcode 1.02 connect token. It holds the connection's keys, so keep it secret. It works once.
 using ConnectToken = std::array<std::uint8_t, 2048>;
@@ -94,7 +94,7 @@ struct Peer {
     std::uint64_t identity = 0;
 
     /// From a backend's token, or else zeros.
-    UserData user_data{};
+    TokenData user_data{};
 };
 
 /// What a backend grants to one client.
@@ -105,7 +105,7 @@ struct TokenOptions {
 
     /// Becomes `Peer::identity`. A server admits one client with each at a time.
     std::uint64_t client_id = 0;
-    UserData user_data{};
+    TokenData user_data{};
 
     /// How long the client has to connect, from 1 second to 24 hours. Keep it equal to the server's
     /// `max_token_lifetime`.

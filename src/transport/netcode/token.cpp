@@ -134,7 +134,7 @@ std::optional<PrivateToken> open_token(const SealedToken& sealed, const Key& key
     const auto client_id = in.number<std::uint64_t>();
     std::optional<Terms> terms = read_terms(in);
     if (!terms) return std::nullopt;
-    return PrivateToken{{client_id, in.array<UserData>()}, std::move(*terms)};
+    return PrivateToken{{client_id, in.array<TokenData>()}, std::move(*terms)};
 }
 
 ConnectToken write_token(const Token& token) {
@@ -188,7 +188,8 @@ std::optional<Holder> open_challenge(Bytes challenge, const Key& key) {
     ChallengeText text{};
     if (!open(text, in.rest(), {}, counter, key)) return std::nullopt;
     ByteReader plain(text);
-    return Holder{.client_id = plain.number<std::uint64_t>(), .user_data = plain.array<UserData>()};
+    return Holder{.client_id = plain.number<std::uint64_t>(),
+                  .user_data = plain.array<TokenData>()};
 }
 
 }  // namespace ft::transport::netcode

@@ -29,7 +29,7 @@ struct Terms {
 /// Whom the backend vouches for. It is also the whole of a challenge token.
 struct Holder {
     std::uint64_t client_id = 0;
-    UserData user_data{};
+    TokenData user_data{};
 };
 
 struct PrivateToken {

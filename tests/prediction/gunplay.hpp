@@ -96,7 +96,7 @@ inline void burn_fuses(ft::Step& step) {
     for (const ft::Actor hero : step.actors<Gun>()) {
         const Gun& gun = hero.get<Gun>();
         if (gun.fuse_key == 0 || gun.fuse != step.tick() || hero.get<Secret>().muffled) continue;
-        const ft::ScopedPredictionWindow window(step, {gun.fuse_key}, hero);
+        const ft::ScopedPredictionWindow window(step, ft::PredictionKey{gun.fuse_key}, hero);
         hero.emit(Bang{fuse_sound});
     }
 }

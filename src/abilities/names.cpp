@@ -95,10 +95,10 @@ bool same_name(std::string_view a, std::string_view b) {
 }
 
 std::string in_quotes(std::string_view name) {
-    if (name.size() <= max_name_bytes) return "'" + escaped(name) + "'";
+    if (name.size() <= max_name_bytes) return fmt::format("'{}'", escaped(name));
     std::size_t cut = 60;
     while (cut > 0 && static_cast<std::uint8_t>(name[cut]) >> 6 == 2) --cut;
-    return "'" + escaped(name.substr(0, cut)) + "...'";
+    return fmt::format("'{}...'", escaped(name.substr(0, cut)));
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string> known) {

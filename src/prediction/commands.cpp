@@ -6,9 +6,7 @@
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
 
-namespace ft {
-
-namespace detail {
+namespace ft::detail {
 namespace {
 
 constexpr std::size_t max_direct_commands = 65536;
@@ -158,5 +156,4 @@ void settle_command_spawns(WorldState& world, PredictionKey key, Verdict verdict
     if (!world.keyed_spawns.empty()) settle_spawns(world, follows, verdict);
 }
 
-}  // namespace detail
-}  // namespace ft
+}  // namespace ft::detail

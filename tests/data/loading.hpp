@@ -25,6 +25,7 @@ inline std::string lines_of(const std::vector<Diagnostic>& diagnostics) {
 inline std::string summary_of(const LoadedRules& loaded) {
     if (!loaded.ok()) return lines_of(loaded.errors);
     std::vector<std::string> parts;
+    parts.reserve(loaded.rules.tags.size());
     for (const TagRule& tag : loaded.rules.tags) parts.push_back(tag.name.text);
     for (const Redirect& redirect : loaded.rules.redirects)
         parts.push_back(redirect.from.text + '>' + redirect.to.text);

@@ -41,16 +41,21 @@ std::string Chronicle::chart(ActorId actor, PlayerId viewer, const Thing& copy) 
     const auto recent = std::span(moments).last(std::min<std::size_t>(moments.size(), 100));
     const auto row = [&](const auto& letter) {
         std::string line = "\n";
-        for (const Moment& moment : recent) line += moment.sights.contains(viewer) ? letter(moment, moment.sights.at(viewer)) : ' ';
+        for (const Moment& moment : recent)
+            line += moment.sights.contains(viewer) ? letter(moment, moment.sights.at(viewer)) : ' ';
         return line;
     };
-    std::string text = row([](const Moment& /*moment*/, const Sight& sight) { return "-vwm"[sight.visible + sight.wanted + sight.member]; });
+    std::string text = row([](const Moment& /*moment*/, const Sight& sight) {
+        return "-vwm"[sight.visible + sight.wanted + sight.member];
+    });
     text += " visible, wanted, member; from tick " + std::to_string(recent.front().tick.number);
     each_field([&](Field field, const char* name, auto /*member*/, const auto& /*quantiser*/) {
         text += row([&](const Moment& moment, const Sight& sight) {
             return sight.allowed[field] ? (same(field, copy, moment.thing) ? '=' : '.') : 'h';
         });
-        text += std::string(" ") + name + (game_.fields[field].resets ? " resets" : "") + (game_.fields[field].predicted ? "" : " unpredicted") + (same(field, copy, Thing{}) ? " default" : "");
+        text += std::string(" ") + name + (game_.fields[field].resets ? " resets" : "") +
+                (game_.fields[field].predicted ? "" : " unpredicted") +
+                (same(field, copy, Thing{}) ? " default" : "");
     });
     return text;
 }

@@ -89,9 +89,7 @@ Game game(int tick_rate) {
             cargo.hold.assign(bytes_in_a_hold, static_cast<std::uint8_t>(++cargo.loads));
         });
     game.actor<Bolt>("Bolt")
-        .on_begin([](Actor bolt) {
-            ++diary_of(bolt.world()).bolts_begun;
-        })
+        .on_begin([](Actor bolt) { ++diary_of(bolt.world()).bolts_begun; })
         .on_end([](Actor bolt, EndReason why) { diary_of(bolt.world()).bolt_ends.push_back(why); });
     game.actor<Body>("Crate");
     game.actor<Body>("Sign", {.remote_role = Role::dumb_proxy});

@@ -1,12 +1,15 @@
 #include "core/signature.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
 
 #include "core/scalar.hpp"
+#include "foretick/core/bits.hpp"
 #include "foretick/core/ids.hpp"
 
 namespace ft::detail {
@@ -47,6 +50,13 @@ std::string number_text(const Quantiser& number, const void* value) {
     }
 }
 
+std::string codec_text(const Format& format, const void* value) {
+    BitWriter out;
+    format.write(value, out);
+    const Bytes shown = out.bytes().first(std::min(out.bytes().size(), longest_text));
+    return fmt::format("{} {:02x}", format.codec, fmt::join(shown, ""));
+}
+
 }  // namespace
 
 std::string to_text(const Format& format, const void* value) {
@@ -59,7 +69,7 @@ std::string to_text(const Format& format, const void* value) {
         case Format::Kind::number: return number_text(format.number, value);
         case Format::Kind::blob: return fmt::format("{} bytes", format.container.size(value));
         case Format::Kind::custom:
-            return format.show ? format.show(value) : "a value of codec " + format.codec;
+            return format.show ? format.show(value) : codec_text(format, value);
         case Format::Kind::text: {
             const std::string_view text(static_cast<const char*>(format.container.data(value)),
                                         format.container.size(value));

@@ -1,6 +1,7 @@
 #include "prediction/predicted_actor.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/scalar.hpp"
 #include "core/signature.hpp"
@@ -22,6 +23,25 @@ bool differs_by_restricted_items(const FieldLayout& field, ActorRecord& actor,
     erase_items(unsent, field, rest);
     return same_value(field.format(), rest.at(field.offset), news.at(field.offset),
                       field.tolerance);
+}
+
+/// The field as `state` has it. Of a keyed list, only the items in which `other` differs.
+std::string difference_text(const FieldLayout& field, Value state, const Value& other) {
+    const Format& format = field.format();
+    if (format.kind == Format::Kind::keyed) {
+        std::map<std::int64_t, const void*> others;
+        format.container.each(other.at(field.offset),
+                              [&](std::int64_t key, const void* item) { others[key] = item; });
+        ItemKeys same;
+        format.container.each(state.at(field.offset), [&](std::int64_t key, const void* item) {
+            if (others.contains(key) &&
+                same_value(format.parts.front(), item, others[key], field.tolerance))
+                same.push_back(key);
+        });
+        std::ranges::sort(same);
+        erase_items(same, field, state);
+    }
+    return to_text(format, state.at(field.offset));
 }
 
 }  // namespace
@@ -89,8 +109,8 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
             surplus = true;
             continue;
         }
-        return Correction{actor_, tick, field.name, to_text(field.format(), ours),
-                          to_text(field.format(), theirs)};
+        return Correction{actor_, tick, field.name, difference_text(field, *predicted, news->state),
+                          difference_text(field, news->state, *predicted)};
     }
     return std::nullopt;
 }

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "foretick/core/random.hpp"
@@ -136,8 +137,9 @@ TEST(Completeness, EachKindThatOneSideHadIsReportedOnceWithItsKey) {
             const auto fault = [&, act = action](Actor hero, Step& step) {
                 if (on_server(hero) == (side == "server")) act(hero, step);
             };
-            const std::string message = "^tick [0-9]+, command key [0-9a-f]{16}: only the " + side +
-                                        " had the side effect " + what + "$";
+            const std::string message = fmt::format(
+                "^tick [0-9]+, command key [0-9a-f]{{16}}: only the {} had the side effect {}$",
+                side, what);
             EXPECT_THAT(problems_in_play({.in_cast = fault}, lossy(1)),
                         ElementsAre(ContainsRegex(message)));
         }

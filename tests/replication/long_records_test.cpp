@@ -86,11 +86,16 @@ TEST(LongRecords, ACodecItemThatDiffersIsOneCorrection) {
     const Actor hero = bed.world().spawn("Hero", sheet_of(true));
     bed.player(owner).control(hero);
     bed.run(1s);
-    Lines fields;
-    owner.on_correction([&](const Correction& why) { fields.push_back(why.field); });
-    hero.edit<Sheet>().effects[7].filling.back() = 'g';
+    hero.edit<Sheet>().effects[7].filling = "f";
     bed.run(1s);
-    EXPECT_EQ(fields, Lines{"Sheet.effects"});
+    Lines lines;
+    owner.on_correction([&](const Correction& why) {
+        lines.push_back(why.message().substr(why.message().find("Sheet")));
+    });
+    hero.edit<Sheet>().effects[7].filling = "g";
+    bed.run(1s);
+    EXPECT_EQ(lines,
+              Lines{"Sheet.effects: predicted [7: Item 3503], but the server had [7: Item 3d03]"});
     EXPECT_EQ(seen<Sheet>(owner, hero).effects, hero.get<Sheet>().effects);
 }
 

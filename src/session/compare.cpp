@@ -21,8 +21,8 @@ bool agrees(const FieldLayout& field, const Value& ours, const void* found, bool
     write_value(field.format(), found, b);
     if (std::ranges::equal(a.bytes(), b.bytes())) return true;
     // A rotation, for one, need not quantise to the code that it was restored from.
-    Value sent =
-        ours;  // NOLINT(performance-unnecessary-copy-initialization): read into, by address.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it is read into by address.
+    Value sent = ours;
     BitReader in(a.bytes());
     read_value(field.format(), sent.at(field.offset), in);
     return same_value(field.format(), sent.at(field.offset), found);

@@ -88,10 +88,10 @@ void check_step(Linker& linker, const StepRule& step, const AbilityRule& ability
     linker.require(!step.lasting || !step.to_target,
                    "only what is on the ability's own actor can last as long as the ability",
                    where);
-    linker.require(
-        ability.policy != Policy::local_only ||
-            !is_one_of({Kind::apply, Kind::remove, Kind::activate, Kind::event, Kind::dash}),
-        "it is local_only, so this step may not change what the server owns", where);
+    linker.require(ability.policy != Policy::local_only ||
+                       !is_one_of({Kind::apply, Kind::remove, Kind::activate, Kind::event,
+                                   Kind::dash, Kind::wait_event, Kind::wait_effect}),
+                   "it is local_only, so it cannot change or hear of what the server owns", where);
 }
 
 void link_steps(const Rulebook& book, Linker& linker, const NameTable& markers, AbilityRule& rule) {
@@ -155,6 +155,8 @@ void link_conditions(Rulebook& book, Linker& linker, AbilityRule& rule) {
     }
     linker.require(rule.policy != Policy::local_only || (rule.cost.empty() && rule.owns.empty()),
                    "it is local_only, so it can have no cost and own no tags");
+    linker.require(rule.policy != Policy::local_only || (rule.triggers.empty() && !rule.passive),
+                   "it is local_only, so only its player can start it");
 }
 
 void link_targeting(Linker& linker, AbilityRule& rule) {

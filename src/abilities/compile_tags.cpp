@@ -14,7 +14,7 @@ std::string_view parent_of(std::string_view tag) {
 }
 
 /// What is wrong with a tag's parts, if anything.
-std::string fault_in(const std::string& tag) {
+std::string fault_in_tag(const std::string& tag) {
     const std::string framed = "." + tag + ".";
     if (framed.find("..") != std::string::npos) return "has an empty part";
     if (framed.find(". ") != std::string::npos || framed.find(" .") != std::string::npos)
@@ -28,7 +28,8 @@ std::string fault_in(const std::string& tag) {
 std::map<std::string, std::string_view> family_tree(const std::vector<TagRule>& tags) {
     std::map<std::string, std::string_view> tree;
     for (const TagRule& rule : tags) {
-        if (rule.name.text.size() > max_name_bytes || !fault_in(rule.name.text).empty()) continue;
+        if (rule.name.text.size() > max_name_bytes || !fault_in_tag(rule.name.text).empty())
+            continue;
         for (std::string_view tag = rule.name.text; !tag.empty(); tag = parent_of(tag)) {
             std::string key = fold_case(tag);
             std::ranges::replace(key, '.', '\0');
@@ -103,7 +104,7 @@ void compile_tags(Rulebook& book, Linker& linker, Rules& rules) {
     linker.enter("", {});
     for (const TagRule& rule : rules.tags) {
         if (!linker.check_spelling(rule.name, "tag")) continue;
-        if (const std::string fault = fault_in(rule.name.text); !fault.empty())
+        if (const std::string fault = fault_in_tag(rule.name.text); !fault.empty())
             linker.error(rule.name.where, "the tag " + in_quotes(rule.name.text) + " " + fault);
     }
     number_tags(book.tags, linker, rules.tags);

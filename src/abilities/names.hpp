@@ -8,12 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "foretick/abilities/detail/state.hpp"
+
 // Names that compare without case, in Latin, Greek and Cyrillic letters.
 
 namespace ft::detail::abilities {
-
-using Id = std::uint16_t;
-inline constexpr Id no_id = 0xffff;
 
 std::string fold_case(std::string_view name);
 std::uint32_t hash_name(std::string_view name);

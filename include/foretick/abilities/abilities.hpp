@@ -141,7 +141,8 @@ public:
     [[nodiscard]] Actor actor() const { return actor_; }
     /// The one that moves, aims and shows cues: the same, unless `set_avatar` has named another.
     [[nodiscard]] Actor avatar() const;
-    /// For the server. `avatar` needs the component `Avatar`. Running abilities are cancelled.
+    /// For the server. `avatar` needs the component `Avatar`. It cancels the running abilities,
+    /// but for passives.
     void set_avatar(Actor avatar) const;
 
     // Tags. Holding `A.B` counts as holding `A`.
@@ -237,8 +238,8 @@ private:
     Actor actor_;
 };
 
-/// The system of an actor, or of the one whose avatar it is. For an actor from a `View`, it answers
-/// with what that view shows.
+/// The system of an actor, or of the one whose avatar it is. For an actor with `Abilities` from a
+/// `View`, it answers with what that view shows.
 [[nodiscard]] AbilitySystem abilities(Actor actor);
 
 }  // namespace ft

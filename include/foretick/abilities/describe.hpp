@@ -58,10 +58,11 @@ public:
 
     // Code that rules refer to by name.
 
-    AbilitySetup& magnitude(std::string name, std::function<double(const Calculation&)> function);
-    AbilitySetup& execution(std::string name, std::function<void(Execution&)> function);
+    AbilitySetup& magnitude(const std::string& name,
+                            std::function<double(const Calculation&)> function);
+    AbilitySetup& execution(const std::string& name, std::function<void(Execution&)> function);
     /// For a `visible_to`. Only the server runs it, on every tick.
-    AbilitySetup& audience(std::string name,
+    AbilitySetup& audience(const std::string& name,
                            std::function<bool(Actor actor, Actor instigator, Player)> sees);
 
     // Part of the simulation: they run on both sides, and again in a resimulation.

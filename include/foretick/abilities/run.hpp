@@ -111,8 +111,8 @@ public:
     [[nodiscard]] bool commit_cost();
     [[nodiscard]] bool commit_cooldown();
 
-    /// With this ability's level, source and values, its actor as the instigator, and the hit on
-    /// that target if it has one.
+    /// With this ability's source and values, its actor as the instigator, and the hit on that
+    /// target if it has one. The level in `options` multiplies the ability's.
     Applied apply(std::string_view effect, Actor target, ApplyOptions options = {});
     Applied apply(std::string_view effect, ApplyOptions options = {});
     /// On its own actor, until the ability is over.

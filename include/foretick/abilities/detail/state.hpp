@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <utility>
@@ -61,6 +62,7 @@ private:
 
 /// The number of a tag, an attribute or any other rule.
 using Id = std::uint16_t;
+inline constexpr Id no_id = 0xffff;
 
 /// Later than any tick that a game reaches.
 inline constexpr Tick no_tick{std::int64_t{1} << 60};
@@ -83,8 +85,9 @@ struct EffectState {
     bool on = false;
     std::int32_t stacks = 1;
     std::uint32_t order = 0;  ///< Higher is newer.
+    std::uint32_t turns = 0;  ///< How often its period or its time has run out.
     std::int32_t period = 0;  ///< In ticks, like the duration.
-    std::int64_t duration = 0;
+    std::int32_t duration = 0;
     Tick end = no_tick;
     Tick next_period = no_tick;
     double level = 1;
@@ -104,13 +107,13 @@ struct GrantState {
 
 struct CooldownState {
     Tick full;                ///< When all charges are back.
-    std::int64_t length = 0;  ///< Of one charge, in ticks.
+    std::int32_t length = 0;  ///< Of one charge, in ticks.
 };
 
 /// One of the things that a running ability is waiting for.
 struct WaitState {
     std::uint8_t kind = 0;
-    std::uint8_t step = 0;
+    std::uint16_t step = 0;
     std::uint32_t subject = 0;
     double threshold = 0;
 };
@@ -126,8 +129,11 @@ struct RunState {
     std::uint32_t order = 0;
     std::uint32_t steps_run = 0;
     std::uint32_t repeats = 0;
+    std::uint16_t step = 0;   ///< The last that ran.
+    Id sustained_by = no_id;  ///< A tag without which it is cancelled.
     double level = 1;
     Tick began;
+    Tick clock;          ///< The tick that its last step belonged to.
     Tick due = no_tick;  ///< When its wait for time is over.
     bool held = true;
     bool cooled = false;
@@ -172,6 +178,7 @@ struct State : Stage {
     std::uint32_t seed = 0;
     ActorId avatar;
     Tick alarm = no_tick;  ///< When the server will next look at it.
+    Tick last_alarm;       ///< The furthest that it has been set for.
 };
 
 }  // namespace ft::detail::abilities

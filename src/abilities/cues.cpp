@@ -1,0 +1,62 @@
+#include "abilities/audience.hpp"
+#include "abilities/stage.hpp"
+#include "abilities/wire.hpp"
+#include "foretick/prediction/events.hpp"
+
+namespace ft::detail::abilities {
+namespace {
+
+bool is_predictable_cue(const Operation& operation, Id tag, Id audience, ActorId instigator) {
+    return is_predictable(operation, audience, instigator) &&
+           is_predictable(operation, operation.book.tags[tag].audience, instigator);
+}
+
+}  // namespace
+
+void emit_cue(Operation& operation, const CueEvent& cue, Id audience) {
+    if (operation.purpose == Purpose::drawing) return;
+    const ActorId instigator = cue.data.instigator;
+    const bool foreseen = is_predictable_cue(operation, cue.tag, audience, instigator);
+    const Scope scope(operation, foreseen);
+    if (!foreseen && !operation.authority) return;
+    const Actor avatar = avatar_of(operation.actor, operation.state);
+    const Actor& shown_on = avatar ? avatar : operation.actor;
+    const Id tag_audience = operation.book.tags[cue.tag].audience;
+    if (audience == audience::everyone && tag_audience == audience::everyone)
+        return shown_on.emit(Sealed<CueEvent>{cue});
+    shown_on.emit(Sealed<CueEvent>{cue}, [&](Player viewer) {
+        return sees(operation.runtime, audience, operation.actor, instigator, viewer) &&
+               sees(operation.runtime, tag_audience, operation.actor, instigator, viewer);
+    });
+}
+
+void add_cue(Operation& operation, Stage& stage, CueState cue, const CueData& data) {
+    const bool shared = &stage == &operation.state;
+    if (shared && !operation.authority &&
+        !is_predictable_cue(operation, cue.tag, cue.audience, data.instigator))
+        return;
+    if (!operation.has_room(stage.cues.size(), max_lasting_cues, "lasting cues")) return;
+    cue.data = std::make_shared<const CueData>(data);
+    const std::uint32_t id = new_handle(stage.cues, cue.keeper, cue.tag);
+    stage.cues[id] = std::move(cue);
+    operation.stage_changed = true;
+}
+
+void drop_cues(Operation& operation, Stage& stage, std::uint32_t keeper) {
+    operation.stage_changed |=
+        stage.cues.erase_if([&](const auto& entry) { return entry.second.keeper == keeper; }) != 0;
+}
+
+bool is_sound(const Operation& operation, const CueData& data) {
+    const std::string fault = fault_in(data.data);
+    if (!fault.empty()) operation.report(ErrorCode::bad_argument, "a cue was dropped: " + fault);
+    return fault.empty();
+}
+
+void dress_avatar(const Operation& operation) {
+    const Actor avatar = operation.world.find(operation.state.avatar);
+    if (avatar.role() < Role::autonomous_proxy || !avatar.has<Avatar>()) return;
+    static_cast<Stage&>(avatar.edit<Avatar>()) = operation.state;
+}
+
+}  // namespace ft::detail::abilities

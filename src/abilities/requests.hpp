@@ -1,0 +1,16 @@
+#pragma once
+
+#include "abilities/runner.hpp"
+
+namespace ft::detail::abilities {
+
+/// Runs a request at once, or sends it as a command.
+Prediction make_request(const Actor& actor, const Request& request);
+
+/// The command's handler.
+Verdict serve_command(Actor actor, const Request& request, Step& step);
+
+/// Whether target data satisfies the ability's rule and code, as its owner saw the world.
+bool is_valid_target(const Runner& runner, Id ability, const TargetData& target);
+
+}  // namespace ft::detail::abilities

@@ -1,0 +1,86 @@
+#include "abilities/duel.hpp"
+
+namespace ft::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using StepKind = StepRule::Kind;
+
+Rules casting_rules() {
+    return {
+        .tags = {"State.Stunned", "State.Burning", "Cue.Fire", "Cue.Burn"},
+        .attributes = {{.name = "Mana", .base = 100, .min = 0},
+                       {.name = "Health", .base = 100, .min = 0}},
+        .effects = {{.name = "Stun", .duration = 1s, .grants = {"State.Stunned"}},
+                    {.name = "Cut", .modifiers = {{"Health", Op::add, -30}}, .cues = {"Cue.Fire"}},
+                    {.name = "Burn",
+                     .duration = 2s,
+                     .period = 1s,
+                     .modifiers = {{"Health", Op::add, -5}},
+                     .grants = {"State.Burning"},
+                     .cues = {"Cue.Burn"}}},
+        .abilities = {{.name = "Ignite",
+                       .cost = {{"Mana", 20}},
+                       .cooldown = 5s,
+                       .blocked_by = {"State.Stunned"},
+                       .steps = {{StepKind::cue, "Cue.Fire"},
+                                 {.kind = StepKind::wait, .amount = 500ms},
+                                 {StepKind::apply, "Burn"}}},
+                      {.name = "Strike",
+                       .steps = {{.kind = StepKind::apply, .name = "Cut", .to_target = true}}}}};
+}
+
+TEST(Casting, ShowsAtOnceAndOnceWithNoCorrection) {
+    Duel duel(casting_rules());
+    const Prediction cast = duel.mine().activate("Ignite");
+    duel.predict();
+    EXPECT_EQ(duel.mine().attribute("Mana"), 80);
+    EXPECT_EQ(duel.truth().attribute("Mana"), 100);
+    EXPECT_EQ(cast.verdict(), std::nullopt);
+
+    duel.bed.run(4s);
+    EXPECT_EQ(cast.verdict(), Verdict::accepted);
+    EXPECT_EQ(duel.truth().attribute("Health"), 85);
+    EXPECT_EQ(duel.corrections(), 0);
+    EXPECT_THAT(duel.heard[&duel.owner.world()],
+                testing::UnorderedElementsAre("start Ignite", "burst Cue.Fire", "on Cue.Burn",
+                                              "began Cue.Burn", "ended Ignite", "pulse Cue.Burn",
+                                              "pulse Cue.Burn", "off Cue.Burn"));
+    EXPECT_THAT(duel.heard[&duel.observer.world()],
+                testing::UnorderedElementsAre("burst Cue.Fire", "on Cue.Burn", "began Cue.Burn",
+                                              "pulse Cue.Burn", "pulse Cue.Burn", "off Cue.Burn"));
+    EXPECT_THAT(duel.heard[&duel.bed.world()], ElementsAre("start Ignite", "ended Ignite"));
+    EXPECT_THAT(duel.problems(), IsEmpty());
+    EXPECT_TRUE(duel.bed.converged());
+}
+
+TEST(Casting, LeavesNoTraceWhenItIsRejected) {
+    Duel duel(casting_rules());
+    duel.truth().apply("Stun");
+    const Prediction cast = duel.mine().activate("Ignite");
+    duel.bed.run(3s);
+    EXPECT_EQ(cast.verdict(), refusal::blocked);
+    EXPECT_EQ(duel.mine().attribute("Mana"), 100);
+    EXPECT_EQ(duel.mine().can_activate("Ignite"), Verdict::accepted);
+    EXPECT_THAT(duel.heard[&duel.owner.world()],
+                ElementsAre("start Ignite", "burst Cue.Fire", "rejected Ignite"));
+    EXPECT_THAT(duel.heard[&duel.observer.world()], IsEmpty());
+    EXPECT_THAT(duel.problems(), IsEmpty());
+}
+
+TEST(Casting, ShowsDamageOnAnotherActorOnceAndWithoutBlinking) {
+    Duel duel(casting_rules());
+    duel.mine().activate("Strike", at(duel.dummy));
+    for (int tick = 0; tick < 100; ++tick) {
+        duel.predict();
+        ASSERT_EQ(Duel::seen(duel.owner, duel.dummy).attribute("Health"), 70) << tick;
+    }
+    EXPECT_EQ(abilities(duel.dummy).attribute("Health"), 70);
+    EXPECT_THAT(duel.heard[&duel.owner.world()],
+                ElementsAre("start Strike", "burst Cue.Fire", "ended Strike"));
+    EXPECT_THAT(duel.problems(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace ft::test

@@ -84,7 +84,9 @@ private:
         if (forbids(ability, Security::server_only_execution)) return refusal::security;
         const Verdict verdict = runner_.objection(ability, best_grant(operation_.state, ability));
         if (verdict != Verdict::accepted) return verdict;
-        if (!is_valid_target(runner_, ability, request_.target)) return refusal::bad_target;
+        const bool aimed = request_.target != TargetData{};
+        if (aimed && !is_valid_target(runner_, ability, request_.target))
+            return refusal::bad_target;
         return runner_.activate(ability, {.payload = {.target = request_.target}});
     }
 

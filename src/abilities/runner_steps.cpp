@@ -24,6 +24,14 @@ bool is(const WaitState& wait, WaitKind kind) {
     return wait.kind == static_cast<std::uint8_t>(kind);
 }
 
+/// Whether it waits for a marker, and has made no provision for the loss of its montage.
+bool needs_its_montage(const RunState& run) {
+    const auto awaits = [&](WaitKind kind) {
+        return std::ranges::any_of(waits_of(run), [&](const auto& wait) { return is(wait, kind); });
+    };
+    return awaits(WaitKind::marker) && !awaits(WaitKind::montage) && !awaits(WaitKind::time);
+}
+
 /// False after reporting that they do not fit.
 bool save_members(const Turn& turn, RunState& run) {
     if (turn.code == nullptr || turn.code->members.parts.empty()) return true;
@@ -180,7 +188,9 @@ bool Runner::react() {
         const auto waits = waits_of(run);
         const auto wait = std::ranges::find_if(
             waits, [&](const WaitState& it) { return is_over(entry.first, entry.second, it); });
-        const bool cancelled = must_cancel(run);
+        const bool stranded =
+            wait == waits.end() && own.montage.run != handle && needs_its_montage(run);
+        const bool cancelled = stranded || must_cancel(run);
         if (!cancelled && wait == waits.end()) continue;
         oldest = &entry;
         over = cancelled ? WaitState{.step = then_cancel} : *wait;

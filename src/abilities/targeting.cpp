@@ -84,8 +84,6 @@ bool is_valid_target(const Runner& runner, Id ability, const TargetData& target)
     const GrantState* grant = operation.state.grants.find(best_grant(operation.state, ability));
     const std::size_t count = target.actors.size() + target.hits.size() + target.places.size();
     if (grant == nullptr || count > static_cast<std::size_t>(rule.max_targets)) return false;
-    if (target == TargetData{}) return true;
-
     const Price price(operation, runner.own, ability, *grant, operation.clock);
     Sight sight(operation, rule,
                 rule.range ? std::optional(price.value_of(*rule.range)) : std::nullopt);

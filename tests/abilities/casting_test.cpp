@@ -69,6 +69,22 @@ TEST(Casting, LeavesNoTraceWhenItIsRejected) {
     EXPECT_THAT(duel.problems(), IsEmpty());
 }
 
+TEST(Casting, IsCancelledWhenTheMarkerThatItWaitsForCanNoLongerCome) {
+    const StepRule swing{StepKind::montage, "Swing"};
+    Duel duel({.abilities = {{.name = "Slash", .steps = {swing, {StepKind::wait_marker, "Hit"}}},
+                             {.name = "Patient",
+                              .steps = {swing, {StepKind::wait_marker, "Hit", {}, 2s}}},
+                             {.name = "Feint", .steps = {swing}}},
+               .montages = {{.name = "Swing", .length = 1, .markers = {{"Hit", 0.5}}}}});
+    for (const char* name : {"Slash", "Patient", "Feint"}) duel.mine().activate(name);
+    duel.bed.run(3s);
+    EXPECT_THAT(duel.heard[&duel.bed.world()],
+                ElementsAre("start Slash", "start Patient", "cancelled Slash", "start Feint",
+                            "ended Feint", "ended Patient"));
+    EXPECT_EQ(duel.corrections(), 0);
+    EXPECT_THAT(duel.problems(), IsEmpty());
+}
+
 TEST(Casting, ShowsDamageOnAnotherActorOnceAndWithoutBlinking) {
     Duel duel(casting_rules());
     duel.mine().activate("Strike", at(duel.dummy));

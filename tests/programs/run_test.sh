@@ -151,6 +151,14 @@ test_hello_is_at_most_80_lines_of_code() {
     ((lines <= 80)) || fail "hello has $lines lines of code"
 }
 
+test_abilities_show_first_to_their_owner() {
+    expect_status 0 abilities
+    expect_line out '^  0\.0. s  owner +Hero: plays Draw$'
+    expect_line out '^  0\.[23]. s  observer +Hero: plays Draw$'
+    expect_equal "$(sed -n 's/.*health \([0-9]*\), corrections 0$/\1/p' "$scratch/out" | xargs)" \
+        "170 160 180 200 140"
+}
+
 test_physics_is_predicted_and_corrected() {
     expect_status 0 physics
     expect_line out '^  corrected: .*Motion\.position'

@@ -2,6 +2,7 @@
 #include "abilities/audience.hpp"
 #include "abilities/effects.hpp"
 #include "abilities/magnitudes.hpp"
+#include "abilities/periods.hpp"
 #include "abilities/tags.hpp"
 
 namespace ft::detail::abilities {
@@ -189,7 +190,7 @@ private:
         stack = effect_;
         stack.on = old.on;
         stack.order = old.order;
-        stack.turns = old.turns;
+
         stack.stacks = std::min(stacking.limit, old.stacks + effect_.stacks);
         if (stacking.duration == Stacking::Timer::keep) {
             stack.end = old.end;
@@ -197,7 +198,7 @@ private:
         } else if (stacking.duration == Stacking::Timer::extend && stack.end != no_tick) {
             stack.end = std::min(no_tick, old.end + stack.duration);
         }
-        if (!stacking.restart_period) stack.next_period = old.next_period;
+        carry_periods_over(old, stack);
         mark_modified(operation_, old);
         mark_modified(operation_, stack);
         if (old.on && old.instigator != effect_.instigator) {
@@ -207,6 +208,14 @@ private:
         }
         follow_instigator();
         return handle;
+    }
+
+    void carry_periods_over(const EffectState& old, EffectState& stack) const {
+        const bool keeps = !rule_.stacking.value_or(Stacking{}).restart_period;
+        const bool unchanged = keeps && stack.period == old.period;
+        stack.turns = old.turns + (unchanged ? 0 : periods_by(old, operation_.now));
+        if (keeps)
+            stack.next_period = unchanged ? old.next_period : period_after(old, operation_.now);
     }
 
     void follow_instigator() {

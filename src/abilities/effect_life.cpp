@@ -2,30 +2,29 @@
 #include "abilities/effects.hpp"
 #include "abilities/grants.hpp"
 #include "abilities/magnitudes.hpp"
+#include "abilities/periods.hpp"
 #include "abilities/stage.hpp"
 #include "abilities/tags.hpp"
 
 namespace ft::detail::abilities {
 namespace {
 
-/// The oldest effect for which `tick` has come, and among those the one for which it came first.
-EffectHandle first_due(const Operation& operation, Tick EffectState::* tick) {
-    const std::pair<EffectHandle, EffectState>* first = nullptr;
-    for (const auto& entry : operation.state.effects) {
+using Entry = std::pair<EffectHandle, EffectState>;
+
+/// The oldest effect that `is_due`, among those newer than `order`.
+Entry* next_due(Operation& operation, std::int64_t order, const auto& is_due) {
+    Entry* oldest = nullptr;
+    for (Entry& entry : operation.state.effects) {
         const EffectState& effect = entry.second;
-        if (effect.*tick > std::min(operation.now, effect.end)) continue;
-        if (first == nullptr || std::pair(effect.*tick, effect.order) <
-                                    std::pair(first->second.*tick, first->second.order))
-            first = &entry;
+        if (is_due(effect) && effect.order > order &&
+            (oldest == nullptr || effect.order < oldest->second.order))
+            oldest = &entry;
     }
-    return first != nullptr ? first->first : EffectHandle::none;
+    return oldest;
 }
 
 void run_period(Operation& operation, EffectHandle /*handle*/, EffectState& active) {
-    active.next_period =
-        std::max(active.next_period, operation.now - 1) + std::max(1, active.period);
-    const bool predicted = operation.book.effects[active.rule].rule.predicted;
-    if (!active.on || (!predicted && !operation.authority)) return;
+    if (!operation.authority && !operation.book.effects[active.rule].rule.predicted) return;
     const EffectState effect = active;
     emit_cues(operation, effect, Cue::Kind::pulse, execute_effect(operation, effect));
 }
@@ -40,21 +39,25 @@ void run_expiry(Operation& operation, EffectHandle handle, EffectState& active) 
         return end_effect(operation, handle, EffectChange::Kind::expired);
     }
     active.end = operation.now + std::max(1, active.duration);
+    ++active.turns;
 }
 
 /// What an effect does by itself has keys that follow from its handle, whoever applied it.
-void run_due(Operation& operation, Tick EffectState::* tick,
+void run_due(Operation& operation, std::uint32_t kind, const auto& is_due,
              void (*action)(Operation&, EffectHandle, EffectState&)) {
-    for (EffectHandle handle{}; (handle = first_due(operation, tick)) != EffectHandle::none;) {
-        EffectState& active = *operation.state.effects.find(handle);
-        const PredictionKey root =
-            PredictionKey::root(PredictionKey::Origin::server, static_cast<std::uint32_t>(handle));
-        const ScopedPredictionWindow window(operation.step(), root.dependent(active.turns++),
-                                            operation.actor);
+    std::int64_t order = -1;
+    while (Entry* entry = next_due(operation, order, is_due)) {
+        auto& [handle, effect] = *entry;
+        order = effect.order;
+        const PredictionKey key =
+            PredictionKey::root(PredictionKey::Origin::server, static_cast<std::uint32_t>(handle))
+                .dependent(kind)
+                .dependent(effect.turns + periods_by(effect, operation.now));
+        const ScopedPredictionWindow window(operation.step(), key, operation.actor);
         const Effort effort(operation);
-        action(operation, handle, active);
+        action(operation, handle, effect);
         settle(operation);
-        if (!effort) return;
+        if (!operation.actor) return;
     }
 }
 
@@ -159,8 +162,12 @@ void refresh_live_magnitudes(Operation& operation) {
 }
 
 void run_effect_timers(Operation& operation) {
-    run_due(operation, &EffectState::next_period, run_period);
-    run_due(operation, &EffectState::end, run_expiry);
+    const Tick now = operation.now;
+    const auto pulses = [now](const EffectState& it) {
+        return period_after(it, now - 1) == now && it.on && now <= it.end;
+    };
+    run_due(operation, 0, pulses, run_period);
+    run_due(operation, 1, [now](const EffectState& it) { return it.end <= now; }, run_expiry);
 }
 
 }  // namespace ft::detail::abilities

@@ -3,6 +3,7 @@
 #include "abilities/attributes.hpp"
 #include "abilities/effects.hpp"
 #include "abilities/grants.hpp"
+#include "abilities/periods.hpp"
 #include "abilities/runner.hpp"
 #include "abilities/show.hpp"
 #include "abilities/stage.hpp"
@@ -100,10 +101,10 @@ void react(Operation& operation, const Reaction& reaction) {
     }
 }
 
-Tick next_effect_due(const State& state) {
+Tick next_effect_due(const State& state, Tick now) {
     Tick due = no_tick;
     for (const auto& [handle, effect] : state.effects)
-        due = std::min({due, effect.end, effect.next_period});
+        due = std::min({due, effect.end, period_after(effect, now)});
     return due;
 }
 
@@ -157,7 +158,8 @@ void Runner::settle_all() {
 void conclude(Operation& operation) {
     if (operation.stage_changed && operation.state.avatar) dress_avatar(operation);
     if (!operation.authority) return;
-    const Tick due = std::min(next_effect_due(operation.state), Runner(operation).next_due());
+    const Tick due =
+        std::min(next_effect_due(operation.state, operation.now), Runner(operation).next_due());
     operation.runtime.schedule.set_alarm(operation.actor, operation.state, due);
 }
 

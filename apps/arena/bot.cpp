@@ -17,12 +17,13 @@ Input Bot::operator()(ft::Actor hero) {
 }
 
 void Bot::consider_dashing(ft::Actor hero) {
-    const ft::Verdict outlook = judge_dash(hero, hero.world().tick() + 1);
-    if (outlook == still_dashing) return;
-    const bool rested = hero.get<Hero>().stamina == full_stamina;
+    const ft::AbilitySystem abilities = ft::abilities(hero);
+    const ft::Verdict outlook = abilities.can_activate("Dash");
+    if (outlook == ft::refusal::running) return;
+    const bool rested = abilities.attribute("Stamina") == full_stamina;
     const bool dashes = outlook == ft::Verdict::accepted &&
                         (second_dash_due_ || (rested && dice_.chance(urge_to_dash)));
-    if (dashes) hero.command(Dash{});
+    if (dashes) abilities.activate("Dash");
     second_dash_due_ = dashes && !second_dash_due_;
 }
 

@@ -14,9 +14,7 @@ using namespace std::chrono_literals;
 
 constexpr float walk_speed = 6;  // In metres a second.
 constexpr float dash_speed = 30;
-constexpr float stamina_per_second = 50;
-constexpr ft::Duration dash_time = 100ms;
-constexpr ft::Duration stun_time = 700ms;
+constexpr ft::Verdict not_playing{2};
 constexpr double shortest_reload = 0.5;  // In seconds.
 constexpr double longest_reload = 1.5;
 
@@ -39,40 +37,54 @@ void alert_sentries(ft::Actor hero, ft::Step& step) {
         Sentry& sentry = actor.edit<Sentry>();
         const double reload = sentry.dice.between(shortest_reload, longest_reload);
         sentry.loaded_at = step.tick() + world.ticks(ft::from_seconds(reload));
-        hero.edit<Hero>().stunned_until = step.tick() + world.ticks(stun_time);
+        ft::abilities(hero).apply("Stun");
     }
 }
 
-// The next three run on the server, on the owner as it predicts, and there again after a
-// correction. None of them needs to know which.
+ft::Rules rules() {
+    return {
+        .tags = {"State.Dashing", "State.Stunned"},
+        .attributes = {{.name = "Stamina", .base = full_stamina, .min = 0, .max = full_stamina}},
+        .effects = {{.name = "Recover",
+                     .duration = ft::forever,
+                     .period = 100ms,
+                     .modifiers = {{"Stamina", ft::Op::add, 5}}},
+                    {.name = "Stun", .duration = 700ms, .grants = {"State.Stunned"}}},
+        .abilities = {{.name = "Dash",
+                       .cost = {{"Stamina", 35}},
+                       .cancelled_by = {"State.Stunned"},
+                       .owns = {"State.Dashing"}}}};
+}
 
-ft::Verdict dash(ft::Actor actor, const Dash& /*dash*/, ft::Step& step) {
-    // The stamp is when the player pressed, so a command that comes late keeps its rhythm.
-    if (const ft::Verdict verdict = judge_dash(actor, step.stamp());
-        verdict != ft::Verdict::accepted)
-        return verdict;
-    Hero& hero = actor.edit<Hero>();
-    hero.stamina -= dash_cost;
-    hero.dash_direction = direction_of(actor.input<Input>());
-    hero.dashing_until = step.stamp() + step.world().ticks(dash_time);
-    hero.dashes += 1;
-    alert_sentries(actor, step);
-    return ft::Verdict::accepted;
+// The rest runs on the server, on the owner as it predicts, and there again after a correction.
+// None of it needs to know which.
+
+/// A burst of speed in the direction of the input that it was pressed with.
+struct Dash {
+    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a step is a member.
+    ft::Next start(ft::Run& run) {
+        if (!run.commit()) return run.cancel();
+        const ft::Actor actor = run.avatar();
+        Hero& hero = actor.edit<Hero>();
+        hero.dash_direction = direction_of(actor.input<Input>());
+        hero.dashes += 1;
+        run.on_server([&] { alert_sentries(actor, run.step()); });
+        return run.wait(100ms);
+    }
+};
+
+ft::Verdict while_playing(ft::AbilitySystem hero) {
+    return stage_of(hero.actor().world()) == Stage::playing ? ft::Verdict::accepted : not_playing;
 }
 
 void move(ft::Actor actor, const Input& input, ft::Step& step) {
-    const Hero& hero = actor.get<Hero>();
-    if (step.tick() < hero.stunned_until || stage_of(step.world()) != Stage::playing) return;
-    const glm::vec2 velocity = step.tick() < hero.dashing_until ? hero.dash_direction * dash_speed
-                                                                : direction_of(input) * walk_speed;
+    const ft::AbilitySystem hero = ft::abilities(actor);
+    if (hero.has_tag("State.Stunned") || stage_of(step.world()) != Stage::playing) return;
+    const glm::vec2 velocity = hero.has_tag("State.Dashing")
+                                   ? actor.get<Hero>().dash_direction * dash_speed
+                                   : direction_of(input) * walk_speed;
     glm::vec2& position = actor.edit<Body>().position;
     position = glm::clamp(position + velocity * step.seconds(), -half_width, half_width);
-}
-
-void recover(ft::Actor actor, ft::Step& step) {
-    if (actor.get<Hero>().stamina == full_stamina) return;
-    float& stamina = actor.edit<Hero>().stamina;
-    stamina = std::min(full_stamina, stamina + stamina_per_second * step.seconds());
 }
 
 }  // namespace
@@ -80,19 +92,19 @@ void recover(ft::Actor actor, ft::Step& step) {
 ft::Game game() {
     ft::Game game({.name = "arena", .tick_rate = 60, .game_state = "Match"});
     game.input<Input>().field("move", &Input::move, ft::unit_range);
-    game.command<Dash>("Dash");
+    ft::describe_abilities(game).rules(rules());
+    ft::ability<Dash>(game, "Dash").step("start", &Dash::start).cost(while_playing);
 
     game.component<Body>("Body").location("position", &Body::position, metres);
     game.component<Hero>("Hero")
-        .field("stamina", &Hero::stamina, ft::Fixed{0, full_stamina, 0.1}, ft::when::owner)
+
         .field("dash_direction", &Hero::dash_direction, ft::unit_range, ft::when::owner)
-        .field("dashing_until", &Hero::dashing_until)
-        .field("stunned_until", &Hero::stunned_until)
+
         .field("dashes", &Hero::dashes);
     game.component<Match>("Match").field("ends_at", &Match::ends_at);
     game.component<Sentry>("Sentry");
 
-    game.actor<Body, Hero>("Hero").on_command(dash).on_input(move).on_tick(recover);
+    game.actor<Body, Hero, ft::Abilities>("Hero").on_input(move);
     game.actor<Match>("Match");
     game.actor<Sentry>("Sentry", {.server_only = true});
     return game;
@@ -104,19 +116,14 @@ Stage stage_of(const ft::World& world) {
     return world.tick() < *match.get<Match>().ends_at ? Stage::playing : Stage::over;
 }
 
-ft::Verdict judge_dash(ft::Actor actor, ft::Tick tick) {
-    const Hero& hero = actor.get<Hero>();
-    if (stage_of(actor.world()) != Stage::playing) return not_playing;
-    if (tick < hero.stunned_until) return stunned;
-    if (tick < hero.dashing_until) return still_dashing;
-    return hero.stamina < dash_cost ? out_of_stamina : ft::Verdict::accepted;
-}
-
 void spawn_hero(ft::World& world, ft::Player player) {
     constexpr float golden_angle = 2.39996F;  // Spreads any number of heroes around a circle.
     const float angle = golden_angle * static_cast<float>(player.id());
     const Body body{glm::vec2(std::cos(angle), std::sin(angle)) * (half_width / 2)};
-    player.control(world.spawn("Hero", body));
+    const ft::Actor hero = world.spawn("Hero", body);
+    ft::abilities(hero).grant("Dash");
+    ft::abilities(hero).apply("Recover");
+    player.control(hero);
 }
 
 void start_match(ft::World& world, ft::Duration length, std::uint64_t seed) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <foretick/abilities/describe.hpp>
 #include <foretick/foretick.hpp>
 #include <glm/vec2.hpp>
 
@@ -14,32 +15,19 @@ inline constexpr int max_heroes = 64;
 inline constexpr float half_width = 20;  ///< The floor is a square around the origin, in metres.
 inline constexpr ft::Fixed metres{.min = -half_width, .max = half_width, .step = 0.01};
 
-inline constexpr float full_stamina = 100;
-inline constexpr float dash_cost = 35;
+inline constexpr double full_stamina = 100;
 
 struct Input {
     glm::vec2 move{0};
 };
 
-/// A burst of speed in the direction of that tick's input.
-struct Dash {};
-
-/// Why a dash is rejected.
-inline constexpr ft::Verdict not_playing{2};
-inline constexpr ft::Verdict stunned{3};
-inline constexpr ft::Verdict still_dashing{4};
-inline constexpr ft::Verdict out_of_stamina{5};
-
 struct Body {
     glm::vec2 position{0};
 };
 
-/// Durations are end ticks, so they roll back with the rest and cost no bytes as they run down.
+/// Its stamina, dash and stuns are in its `ft::Abilities`.
 struct Hero {
-    float stamina = full_stamina;
     glm::vec2 dash_direction{0};
-    ft::Tick dashing_until;
-    ft::Tick stunned_until;
     std::uint32_t dashes = 0;
 };
 
@@ -55,9 +43,6 @@ ft::Game game();
 
 /// A client that has not heard yet counts as waiting.
 Stage stage_of(const ft::World& world);
-
-/// What would become of a dash on this tick, as far as this machine knows.
-ft::Verdict judge_dash(ft::Actor actor, ft::Tick tick);
 
 // For the server.
 

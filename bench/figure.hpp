@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-enum class Bound : std::uint8_t { under, over, at_least, exactly };
+enum class Bound : std::uint8_t { under, over, at_least, exactly, within };
 
 /// What a benchmark measured, and its target.
 struct Figure {
@@ -16,14 +17,17 @@ struct Figure {
     double value;
     Bound bound;
     double target;
+    double margin = 0;  ///< For `Bound::within`.
 
     [[nodiscard]] bool holds() const {
+        if (bound == Bound::within) return std::abs(value - target) <= margin * (1 + 1e-9);
         if (bound == Bound::exactly) return value == target;
         if (bound == Bound::at_least) return value >= target;
         return bound == Bound::under ? value < target : value > target;
     }
 
     [[nodiscard]] std::string goal() const {
+        if (bound == Bound::within) return fmt::format("within {:.4g} of {}", margin, target);
         constexpr std::array words{"under", "over", "at least", "exactly"};
         return fmt::format("{} {}", words.at(static_cast<std::size_t>(bound)), target);
     }

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <vector>
 
+#include "kit.hpp"
 #include "range.hpp"
 
 namespace {
@@ -72,11 +73,36 @@ ft::Result<PlayFigures> measure_play(const Play& play, ft::Duration length, std:
         .map([&] { return figures_of(range, length + time_for_last_shots); });
 }
 
-ft::Result<double> measure_replay(const ft::Faults& link, std::uint64_t seed) {
+ft::Result<FireFigures> measure_fire(const ft::Faults& link, ft::Duration length,
+                                     std::uint64_t seed) {
+    Range range(options_for({link}, seed), 1);
+    if (const ft::Result<> begun = range.begin(); !begun) return tl::unexpected(begun.error());
+    ft::Client& client = range.bots.front().client();
+    // In place of the bot's, so that every rejection is a shot's.
+    bool held = false;
+    client.sample<Input>([&](ft::Actor self) {
+        if (held) ft::abilities(self).activate("Blast");
+        return Input{};
+    });
+    range.bed.run(time_for_last_shots);
+    const std::uint64_t rejected_before = client.stats().commands_rejected;
+    held = true;
+    range.bed.run(length);
+    held = false;
+    range.bed.run(time_for_last_shots);
+    const ft::Actor player = range.bed.player(client).controlled().front();
+    return range.check().map([&] {
+        return FireFigures{static_cast<double>(player.get<Blasts>().fired),
+                           static_cast<double>(client.stats().commands_rejected - rejected_before)};
+    });
+}
+
+ft::Result<double> measure_replay(Subject subject, const ft::Faults& link, std::uint64_t seed) {
     Range range(options_for({link}, seed), 1);
     if (const ft::Result<> begun = range.begin(); !begun) return tl::unexpected(begun.error());
     ft::Client& client = range.bots.front().client();
     const ft::Actor mover = range.bed.player(client).controlled().front();
+    if (subject == Subject::hero) make_hero(mover);
     range.bed.pause(client);
 
     std::vector<double> times;

@@ -22,5 +22,16 @@ struct Play {
 
 ft::Result<PlayFigures> measure_play(const Play& play, ft::Duration length, std::uint64_t seed);
 
+/// What came of holding the trigger of a weapon with a cooldown of 0.5 s.
+struct FireFigures {
+    double shots = 0;       ///< Counted on the server.
+    double rejections = 0;  ///< Of shots that the client predicted.
+};
+
+ft::Result<FireFigures> measure_fire(const ft::Faults& link, ft::Duration length,
+                                     std::uint64_t seed);
+
+enum class Subject : std::uint8_t { mover, hero };
+
 /// The median time, in microseconds, of a whole `Client::update` that resimulates 16 ticks.
-ft::Result<double> measure_replay(const ft::Faults& link, std::uint64_t seed);
+ft::Result<double> measure_replay(Subject subject, const ft::Faults& link, std::uint64_t seed);

@@ -9,8 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "../figure.hpp"
-#include "../program.hpp"
+#include "../report.hpp"
 
 namespace {
 
@@ -19,6 +18,8 @@ using namespace std::chrono_literals;
 constexpr ft::Faults lossy(ft::Duration round_trip, double burst = 1) {
     return {.latency = round_trip / 2, .jitter = 20ms, .loss = 0.05, .burst = burst};
 }
+
+constexpr double full_rate = 120;  // Shots a minute.
 
 struct Case {
     std::string_view name;
@@ -53,36 +54,56 @@ ft::Result<std::vector<PlayFigures>> play_cases(double minutes, std::uint64_t se
     return plays;
 }
 
+/// The shots of the case that was furthest from 120 a minute, and the rejections of all.
+ft::Result<FireFigures> fire_cases(double minutes, std::uint64_t seed) {
+    fmt::print("\n  {:<32}{:>16}{:>12}\n", "a held trigger", "shots/min", "rejections");
+    const auto error_of = [&](double shots) { return std::abs(shots - full_rate * minutes); };
+    FireFigures worst{.shots = full_rate * minutes};
+    for (const bool blackouts : {false, true}) {
+        for (const std::chrono::milliseconds round_trip : {50ms, 100ms, 200ms, 300ms, 400ms}) {
+            ft::Faults link = lossy(round_trip);
+            if (blackouts) {
+                link.blackout = 200ms;
+                link.blackout_every = 10s;
+            }
+            const auto fire = measure_fire(link, ft::from_seconds(60 * minutes), seed);
+            if (!fire) return fire;
+            fmt::print("  {:<32}{:>16.2f}{:>12}\n",
+                       fmt::format("{} ms{}", round_trip.count(), blackouts ? ", blackouts" : ""),
+                       fire->shots / minutes, fire->rejections);
+            if (error_of(fire->shots) > error_of(worst.shots)) worst.shots = fire->shots;
+            worst.rejections += fire->rejections;
+        }
+    }
+    return worst;
+}
+
 ft::Result<std::vector<Figure>> measure(double minutes, std::uint64_t seed) {
     const ft::Result<std::vector<PlayFigures>> plays = play_cases(minutes, seed);
     if (!plays) return tl::unexpected(plays.error());
-    const ft::Result<double> replay_us = measure_replay(lossy(200ms), seed);
+    const ft::Result<FireFigures> fire = fire_cases(minutes, seed);
+    if (!fire) return tl::unexpected(fire.error());
+    const ft::Result<double> replay_us = measure_replay(Subject::mover, lossy(200ms), seed);
     if (!replay_us) return tl::unexpected(replay_us.error());
+    const ft::Result<double> hero_us = measure_replay(Subject::hero, lossy(200ms), seed);
+    if (!hero_us) return tl::unexpected(hero_us.error());
     const PlayFigures& usual = plays->at(0);
     const PlayFigures& clean = plays->at(1);
     const PlayFigures& uncompensated = plays->at(2);
     const PlayFigures& distant = plays->at(3);
     using enum Bound;
-    return std::vector<Figure>{{"corrections_clean", clean.corrections, exactly, 0},
-                               {"corrections_per_minute", usual.corrections_per_minute, under, 1},
-                               {"hit_rate", usual.hit_rate, at_least, 0.99},
-                               {"hit_rate_400ms", distant.hit_rate, at_least, 0.99},
-                               {"hit_rate_off", uncompensated.hit_rate, under, 0.3},
-                               {"bytes_up_per_s", usual.bytes_up_per_s, under, 4000},
-                               {"lead_ms", usual.lead_ms, under, 60},
-                               {"replay_us", *replay_us, under, 100}};
-}
-
-void print_json(const std::vector<Figure>& figures) {
-    nlohmann::ordered_json line;
-    for (const Figure& figure : figures) line[std::string(figure.key)] = rounded(figure.value);
-    fmt::print("{}\n", line.dump());
-}
-
-void print_text(const std::vector<Figure>& figures) {
-    fmt::print("\n");
-    for (const Figure& figure : figures)
-        fmt::print("  {:<24}{:>10.4f}   target: {}\n", figure.key, figure.value, figure.goal());
+    return std::vector<Figure>{
+        {"corrections_clean", clean.corrections, exactly, 0},
+        {"corrections_per_minute", usual.corrections_per_minute, under, 1},
+        {"hit_rate", usual.hit_rate, at_least, 0.99},
+        {"hit_rate_400ms", distant.hit_rate, at_least, 0.99},
+        {"hit_rate_off", uncompensated.hit_rate, under, 0.3},
+        {"bytes_up_per_s", usual.bytes_up_per_s, under, 4000},
+        {"lead_ms", usual.lead_ms, under, 60},
+        {"replay_us", *replay_us, under, 100},
+        {"hero_replay_us", *hero_us, under, 200},
+        {"shots_per_minute", fire->shots / minutes, within, full_rate, 1 / minutes},
+        {"shots_rejected", fire->rejections, exactly, 0}};
 }
 
 }  // namespace
@@ -104,7 +125,6 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "feel: {}\n", figures.error().message);
         return 1;
     }
-    const int status = judge("feel", *figures);
-    app.json ? print_json(*figures) : print_text(*figures);
-    return status;
+    fmt::print("\n");
+    return report("feel", *figures, app.json);
 }

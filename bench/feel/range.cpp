@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "kit.hpp"
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -23,6 +25,8 @@ constexpr double half_lane = 8;
 constexpr double changes_of_course = 1.5;
 constexpr double jumps = 0.5;
 constexpr double trigger_pulls = 2;
+constexpr double changes_of_pace = 0.5;
+constexpr double dashes = 0.3;
 // In radians a tick. The least is ten steps of a 16-bit angle.
 constexpr double least_turn = 0.001;
 constexpr double most_turn = 0.05;
@@ -57,6 +61,7 @@ void shoot(ft::Actor self, const Input& input, ft::Step& step) {
     const dvec3 aim{std::cos(input.yaw) * std::cos(input.pitch),
                     std::sin(input.yaw) * std::cos(input.pitch), std::sin(input.pitch)};
     if (seen.trace({.from = from, .to = from + aim * reach})) ++self.edit<Gun>().hits;
+    ft::abilities(self).apply("Recoil");
 }
 
 void play(ft::Actor self, const Input& input, ft::Step& step) {
@@ -80,10 +85,11 @@ ft::Game describe() {
         .field("jump", &Input::jump, ft::press)
         .field("fire", &Input::fire, ft::press);
     ft::describe_mover(game);
+    describe_kit(game);
     game.component<Gun>("Gun");
     game.component<Strafer>("Strafer").location("position", &Strafer::position,
                                                 ft::Fixed{.min = -100, .max = 100, .step = 0.01});
-    game.actor<ft::Mover, Gun>("Player").on_input(play);
+    game.actor<ft::Mover, ft::Abilities, Gun, Blasts>("Player").on_input(play);
     game.actor<Strafer>("Target").on_tick(strafe).hitbox(
         "body", ft::HitShape::sphere({0, 0, 0}, target_radius));
     return game;
@@ -113,12 +119,12 @@ Bot::Bot(ft::Client& client, std::uint64_t seed) : client_(client), dice_(seed) 
 /// It is asked on every update, and makes up its mind once for each tick.
 Input Bot::read(ft::Actor self) {
     const ft::Tick tick = self.world().tick();
-    if (std::exchange(decided_after_, tick) != tick) decide();
+    if (std::exchange(decided_after_, tick) != tick) decide(self);
     if (input_.fire) aim_at_target(self);
     return input_;
 }
 
-void Bot::decide() {
+void Bot::decide(ft::Actor self) {
     const auto happens = [&](double per_second) { return dice_.chance(per_second / tick_rate); };
     const auto key = [&] { return static_cast<double>(dice_.below(3)) - 1; };
     if (happens(changes_of_course)) {
@@ -129,6 +135,10 @@ void Bot::decide() {
     input_.yaw += std::copysign(least_turn, turning_) + turning_ * dice_.between(0.5, 1);
     input_.pitch += std::copysign(dice_.between(least_turn, most_turn), -input_.pitch);
     input_.jump = happens(jumps);
+    const ft::AbilitySystem abilities = ft::abilities(self);
+    if (happens(changes_of_pace))
+        abilities.active("Sprint") ? abilities.release("Sprint") : abilities.press("Sprint");
+    if (happens(dashes)) abilities.activate("Dash");
     const auto targets = client_.world().actors<Strafer>();
     input_.fire = happens(trigger_pulls) && armed_ && targets.begin() != targets.end();
     if (input_.fire) ++shots_;
@@ -146,8 +156,11 @@ void Bot::aim_at_target(ft::Actor self) {
 Range::Range(const ft::TestBedOptions& options, int players) : bed(describe(), options) {
     ft::Random seeds(options.seed);
     bed.world().spawn("Target", Strafer{.dice = ft::Random(seeds.next())});
-    bed.server().on_join(
-        [this](ft::Player player) { player.control(bed.world().spawn("Player")); });
+    bed.server().on_join([this](ft::Player player) {
+        const ft::Actor actor = bed.world().spawn("Player");
+        hand_out_kit(actor);
+        player.control(actor);
+    });
     for (int i = 0; i < players; ++i) bots.emplace_back(bed.add_client(), seeds.next());
 }
 

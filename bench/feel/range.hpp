@@ -18,7 +18,8 @@ struct Input {
     bool fire = false;
 };
 
-/// Plays one client: it walks, jumps and shoots at random times, and its aim never rests.
+/// Plays one client: it walks, sprints, dashes, jumps and shoots at random times, and its aim never
+/// rests.
 class Bot {
 public:
     Bot(ft::Client& client, std::uint64_t seed);
@@ -32,7 +33,7 @@ public:
 
 private:
     Input read(ft::Actor self);
-    void decide();
+    void decide(ft::Actor self);
     void aim_at_target(ft::Actor self);
 
     ft::Client& client_;

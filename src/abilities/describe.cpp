@@ -141,8 +141,12 @@ void describe_components(Game& game) {
     });
 }
 
+ContextBuilder<Runtime> context_of(Game& game) {
+    return game.context<Runtime>("the abilities in C++");
+}
+
 Setup& setup_of(Game& game) {
-    ContextBuilder<Runtime> context = game.context<Runtime>("the abilities in C++");
+    ContextBuilder<Runtime> context = context_of(game);
     Setup& setup = context.value().setup;
     if (std::exchange(setup.described, true)) return setup;
     context.prepare(prepare).layout(layout_of).send_on_join(
@@ -158,6 +162,8 @@ Setup& setup_of(Game& game) {
 }
 
 }  // namespace
+
+Runtime& runtime_of(Game& game) { return context_of(game).value(); }
 
 AbilityCode& add_code(Game& game, AbilityCode code) {
     return setup_of(game).abilities.emplace_back(std::move(code));

@@ -87,13 +87,17 @@ void bind(Runtime& runtime, std::vector<Diagnostic>& diagnostics) {
 
 }  // namespace
 
+void make_rulebook(Runtime& runtime, std::vector<Diagnostic>& diagnostics) {
+    for (const std::string& mistake : runtime.setup.mistakes)
+        diagnostics.emplace_back().message = mistake;
+    add_default_rules(runtime.setup);
+    runtime.book = compile(runtime.setup.rules, diagnostics);
+    bind(runtime, diagnostics);
+}
+
 Result<> prepare(Runtime& runtime) {
     std::vector<Diagnostic> errors;
-    for (const std::string& mistake : runtime.setup.mistakes)
-        errors.emplace_back().message = mistake;
-    add_default_rules(runtime.setup);
-    runtime.book = compile(runtime.setup.rules, errors);
-    bind(runtime, errors);
+    make_rulebook(runtime, errors);
     std::erase_if(errors, [](const Diagnostic& each) { return each.warning; });
     if (errors.empty()) return {};
     std::string text;

@@ -101,7 +101,12 @@ struct Runtime {
 /// It must be an actor with `Abilities` or an `Avatar`.
 inline Runtime& runtime_of(const Actor& actor) { return *actor.world().context<Runtime>(); }
 
-/// Makes the rulebook, on a server.
+/// The one that each of its worlds starts with a copy of.
+Runtime& runtime_of(Game& game);
+
+/// From the setup, whose code and hooks it binds.
+void make_rulebook(Runtime& runtime, std::vector<Diagnostic>& diagnostics);
+/// The same on a server, with the errors as one.
 Result<> prepare(Runtime& runtime);
 /// What a client must have in common with the server.
 std::string layout_of(const Runtime& runtime);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <string_view>
 
@@ -24,11 +25,7 @@ std::string counts_of(const ft::LoadedFile& file) {
     return counts.empty() ? "nothing" : fmt::format("{}", fmt::join(counts, ", "));
 }
 
-}  // namespace
-
-int check(const CheckFlags& flags) {
-    const ft::LoadedRules loaded =
-        ft::load_rules({flags.paths.begin(), flags.paths.end()}, flags.options);
+int show(const ft::LoadedRules& loaded, const CheckFlags& flags) {
     print(loaded.warnings);
     print(loaded.errors);
     if (!loaded.ok()) return exit_bad_input;
@@ -37,6 +34,23 @@ int check(const CheckFlags& flags) {
                    to_string(file.kind), counts_of(file));
     if (flags.json) fmt::print("{}\n", to_json(loaded));
     return 0;
+}
+
+}  // namespace
+
+/// Files make one set of rules, but a scenario stands alone, as it does when it is run.
+int check(const CheckFlags& flags) {
+    std::vector<std::filesystem::path> paths(flags.paths.begin(), flags.paths.end());
+    const ft::LoadedRules together = ft::load_rules(paths, flags.options);
+    if (paths.size() == 1) return show(together, flags);
+    int status = 0;
+    for (const ft::LoadedFile& file : together.files) {
+        if (file.kind == ft::FileKind::scenario && std::erase(paths, file.path) > 0)
+            status = std::max(status, show(ft::load_rules({file.path}, flags.options), flags));
+    }
+    if (paths.size() == flags.paths.size()) return show(together, flags);
+    if (paths.empty()) return status;
+    return std::max(status, show(ft::load_rules(paths, flags.options), flags));
 }
 
 }  // namespace command

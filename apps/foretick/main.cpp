@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -11,6 +13,7 @@
 
 #include "check.hpp"
 #include "output.hpp"
+#include "sim.hpp"
 
 namespace command {
 namespace {
@@ -46,6 +49,54 @@ CLI::App* add_check(CLI::App& parent, CheckFlags& flags) {
     return &app;
 }
 
+/// A number from 0 to `most` of the first of `units`, which is also that of a bare number.
+void add_quantity(CLI::App& app, const std::string& flag, double most,
+                  const std::vector<std::pair<std::string, double>>& units,
+                  const std::function<void(double)>& take, const std::string& help) {
+    const auto read = [=](const std::string& text) {
+        double number = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        const std::string unit = *end == '\0' ? units[0].first : end;
+        for (const auto& [name, size] : units) {
+            if (error == std::errc{} && unit == name && number >= 0 && number * size <= most)
+                return take(number * size);
+        }
+        throw CLI::ValidationError(
+            flag, fmt::format("expected 0 to {}{}, but got '{}'", most, units[0].first, text));
+    };
+    app.add_option_function<std::string>(flag, read, help)->type_name("NUMBER");
+}
+
+void add_seed(CLI::App& app, std::optional<std::uint64_t>& seed) {
+    const auto read = [&seed](const std::string& text) {
+        const auto [end, error] =
+            std::from_chars(text.data(), text.data() + text.size(), seed.emplace());
+        if (error != std::errc{} || *end != '\0')
+            throw CLI::ValidationError("--seed", "expected a whole number, but got '" + text + "'");
+    };
+    app.add_option_function<std::string>("--seed", read, "For the faults and the rolls")
+        ->type_name("NUMBER");
+}
+
+CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
+    CLI::App& app = *parent.add_subcommand("sim", "Run a scenario on a simulated network");
+    ft::ScenarioOptions& options = flags.options;
+    app.add_option("FILE", flags.path, "A scenario")->required();
+    add_quantity(
+        app, "--rtt", ft::to_seconds(ft::max_scenario_round_trip) * 1000, {{"ms", 1}, {"s", 1000}},
+        [&](double ms) { options.round_trip = ft::from_seconds(ms / 1000); },
+        "The round trip, such as 400ms, in place of the file's");
+    add_quantity(
+        app, "--loss", 100, {{"%", 1}}, [&](double percent) { options.loss = percent / 100; },
+        "The loss each way, such as 5%, in place of the file's");
+    add_seed(app, options.seed);
+    app.add_flag("--check-prediction", options.check_prediction,
+                 "Warn of what is not rolled back, or happens on one side only");
+    app.add_flag("--json", flags.json, "Print the timeline and the result as one line of JSON");
+    app.add_flag("--quiet", flags.quiet, "Leave the timeline out");
+    return &app;
+}
+
 }  // namespace
 }  // namespace command
 
@@ -54,6 +105,8 @@ int main(int argc, char** argv) {
     app.require_subcommand(0, 1);
     command::CheckFlags check_flags;
     const CLI::App* check = command::add_check(app, check_flags);
+    command::SimFlags sim_flags;
+    const CLI::App* sim = command::add_sim(app, sim_flags);
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp& help) {
@@ -63,6 +116,7 @@ int main(int argc, char** argv) {
         return command::exit_bad_input;
     }
     if (check->parsed()) return command::check(check_flags);
+    if (sim->parsed()) return command::sim(sim_flags);
     fmt::print(stderr, "{}", app.help());
     return command::exit_bad_input;
 }

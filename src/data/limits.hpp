@@ -15,4 +15,10 @@ inline constexpr std::size_t max_import_depth = 64;
 inline constexpr std::size_t max_folder_entries = 2'000'000;
 inline constexpr std::size_t max_findings = 1000;  ///< Of each severity, for each file.
 
+// docs/rule-files.md states these.
+
+inline constexpr std::size_t max_toml_bytes = std::size_t{32} << 20;
+inline constexpr std::size_t max_syntax_errors = 20;  ///< Each costs one more parse of the file.
+inline constexpr double max_written_seconds = 365 * 86'400;
+
 }  // namespace ft::detail::data

@@ -30,22 +30,17 @@ bool read_alike(const ImportOptions& a, const ImportOptions& b) {
            a.decimal == b.decimal;
 }
 
-/// Content decides. The name counts only for what is nothing else, so that a rule file whose first
-/// line is wrong gets the message of the TOML parser.
-std::optional<Content> content_of(std::string_view text, SourceFile& file, Loader& /*loader*/) {
-    const bool is_named_as_toml = extension_of(file.path) == ".toml";
-    if (trim(text).empty() && !is_named_as_toml) {
-        file.findings.error(0, "the file is empty");
-        return std::nullopt;
-    }
-    if (!looks_like_toml(text)) {
-        const Findings before = file.findings;
-        std::optional<Content> content = read_unreal_file(text, file);
-        if (!is_named_as_toml || (content && !content->is_doubtful)) return content;
-        file.findings = before;
-    }
-    file.findings.error(0, "this version reads no rule files in TOML");
-    return std::nullopt;
+bool is_rule_file(const LoadedFile& file) {
+    return file.kind == FileKind::rules || file.kind == FileKind::scenario;
+}
+
+/// Files keep the order of their first errors.
+void sort_by_line(std::vector<Diagnostic>& diagnostics) {
+    std::map<const std::string*, std::size_t> ranks;
+    for (const Diagnostic& each : diagnostics) ranks.emplace(each.where.file.get(), ranks.size());
+    std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& each) {
+        return std::pair(ranks[each.where.file.get()], each.where.line);
+    });
 }
 
 std::string first_error(const Findings& findings) {
@@ -67,7 +62,7 @@ void Loader::load(const fs::path& path, const ImportOptions& options, const Wher
 
     note_defaults(options, named_at.file ? named_at : file.where(0));
     if (is_directory(status)) return load_folder(path, options);
-    if (!is_first_visit(file, named_at)) return;
+    if (closes_cycle(file, named_at) || !is_first_visit(file, named_at)) return;
     if (const std::optional<std::string> bytes = read_bytes(path, file.findings))
         read(*bytes, file);
     report(file);
@@ -81,10 +76,16 @@ void Loader::load_text(std::string_view bytes, const fs::path& name, const Impor
     report(file);
 }
 
-LoadedRules Loader::finish() && {
-    for (Diagnostic& diagnostic : apply_defaults(defaults_, loaded_.rules))
-        report(std::move(diagnostic));
-    for (Diagnostic& diagnostic : check(loaded_.rules)) report(std::move(diagnostic));
+LoadedRules Loader::finish(const Compiler& compile) {
+    std::vector<Diagnostic> found = apply_defaults(defaults_, loaded_.rules);
+    // Otherwise every use of a name that could not be parsed would be an error too.
+    if (is_whole_) {
+        const abilities::Rulebook book = compile(loaded_.rules, found);
+        for (Script& script : scripts) link_script(script, book, found);
+    }
+    for (Diagnostic& diagnostic : found) report(std::move(diagnostic));
+    // A rule file's keys are read in an order of their own, and its names are checked last.
+    if (std::ranges::any_of(loaded_.files, is_rule_file)) sort_by_line(loaded_.errors);
     return std::move(loaded_);
 }
 
@@ -117,12 +118,53 @@ void Loader::load_if_related(const fs::path& path, const ImportOptions& options)
 }
 
 void Loader::read(std::string_view bytes, SourceFile& file) {
-    const std::optional<std::string> text = decode_text(bytes, file.findings);
+    std::optional<std::string> text = decode_text(bytes, file.findings);
     if (!text) return;
+    const bool is_named_as_toml = extension_of(file.path) == ".toml";
+    if (trim(*text).empty() && !is_named_as_toml)
+        return file.findings.error(0, "the file is empty");
+
+    // Content decides. The name counts only for what is nothing else, so that a rule file whose
+    // first line is wrong gets the message of the TOML parser.
+    const Findings before = file.findings;
+    const bool is_toml = looks_like_toml(*text);
+    std::optional<Content> content = is_toml ? std::nullopt : read_unreal_file(*text, file);
     ++depth_;
-    if (std::optional<Content> content = content_of(*text, file, *this))
+    if (is_toml || (is_named_as_toml && (!content || content->is_doubtful))) {
+        file.findings = before;
+        read_toml(std::move(*text), file);
+    } else if (content) {
         take(std::move(*content), file);
+    }
     --depth_;
+}
+
+void Loader::read_toml(std::string text, SourceFile& file) {
+    RuleFile read = read_rule_file(std::move(text), {file, vocabulary});
+    is_whole_ &= read.is_whole;
+    importers_.push_back(&file);
+    for (const auto& [path, options] : read.imports)
+        load(file.beside(path.text), options, path.where);
+    importers_.pop_back();
+
+    const bool is_scenario = read.script && importers_.empty();
+    if (is_scenario) {
+        scripts.push_back(std::move(*read.script));
+    } else if (read.script) {
+        file.findings.warning(read.script->where.line,
+                              "this file is imported, so its scenario is left out");
+    }
+    take({is_scenario ? FileKind::scenario : FileKind::rules, std::move(read.rules)}, file);
+}
+
+bool Loader::closes_cycle(const SourceFile& file, const Where& named_at) {
+    auto link = std::ranges::find(importers_, identity_of(file.path),
+                                  [](const SourceFile* each) { return identity_of(each->path); });
+    if (link == importers_.end()) return false;
+    std::string cycle;
+    for (; link != importers_.end(); ++link) cycle += *(*link)->shown + " -> ";
+    report({named_at, "the imports form a cycle: " + cycle + *file.shown});
+    return true;
 }
 
 void Loader::take(Content content, SourceFile& file) {

@@ -145,6 +145,36 @@ test_hello_plays() {
     (($(grep '^hero at' "$scratch/out" | sort -u | wc -l) > 1)) || fail "the hero did not move"
 }
 
+test_sim_exits_by_its_result() {
+    expect_status 0 foretick sim "$root/tests/scenarios/order.toml"
+    expect_line out '^ +3\.000s +hero: activate Fire +\| slow: activate Bash at hero$'
+    expect_line out 'hero: Fire rejected: blocked +\|'
+    expect_line out '^7 of 7 expectations held'
+    sed 's/"Fire", is = 2/"Fire", is = 5/' "$root/tests/scenarios/order.toml" >"$scratch/false.toml"
+    expect_status 1 foretick sim "$scratch/false.toml"
+    expect_line out 'false\.toml:18: .*expected 5, but found 2$'
+    expect_status 1 foretick sim --json --quiet "$scratch/false.toml"
+    expect_line out '^\{"timeline":\[\],"passed":false,.*"line":18,.*"found":2\.0\}'
+    expect_status 2 foretick sim "$root/tests/scenarios/code.toml"
+    expect_line err "code\.toml:5: error: there is no ability 'Shoot'"
+}
+
+test_sim_takes_a_link_with_or_without_units() {
+    local scenario=$root/tests/scenarios/steps.toml
+    expect_status 0 foretick sim "$scenario" --rtt 400ms --loss 1% --seed 7
+    expect_line out '^ +0\.4[0-9]+s .*Channel confirmed'
+    mv "$scratch/out" "$scratch/first"
+    expect_status 0 foretick sim "$scenario" --rtt 400 --loss 1 --seed 7
+    cmp "$scratch/first" "$scratch/out" || fail "bare numbers mean something else"
+    expect_status 2 foretick sim "$scenario" --loss 101
+    expect_line err '^foretick: --loss: expected 0 to 100%'
+}
+
+test_check_takes_each_scenario_by_itself() {
+    expect_status 0 foretick check "$root"/tests/scenarios/{effects,targeting}.toml
+    expect_line out 'targeting\.toml: scenario with 1 tag, 1 attribute'
+}
+
 test_hello_is_at_most_80_lines_of_code() {
     local lines
     lines=$(cat "$root"/examples/hello/* | grep -Ecv '^[[:space:]]*(//|$)')

@@ -28,7 +28,14 @@ struct ImportOptions {
     double defaults_level = 1;  ///< Where those curves are read.
 };
 
-enum class FileKind : std::uint8_t { rules, tag_list, tag_table, curve_table, attribute_table };
+enum class FileKind : std::uint8_t {
+    rules,
+    tag_list,
+    tag_table,
+    curve_table,
+    attribute_table,
+    scenario
+};
 
 /// In words, such as "curve table".
 [[nodiscard]] std::string_view to_string(FileKind kind);

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foretick/abilities/name.hpp"
+#include "foretick/core/time.hpp"
+
+// Runs a scenario file on the `TestBed`. Link `foretick::data`.
+
+namespace ft {
+
+class Game;
+
+inline constexpr Duration max_scenario_length = std::chrono::hours(2);
+inline constexpr Duration max_scenario_round_trip = std::chrono::seconds(2);
+inline constexpr std::size_t max_scenario_actors = 1000;
+inline constexpr std::size_t max_scenario_players = 64;
+
+/// Something that one machine did or showed.
+struct TimelineEntry {
+    Duration at{};       ///< Since time zero, on the timeline that the machines share.
+    std::string view{};  ///< "server", or the player whose client it was.
+    std::string actor{};
+    /// One of: do, refused, predicted, confirmed, rejected, corrected, started, ended, cue,
+    /// montage, attribute, effect, tag.
+    std::string_view kind{};
+    std::string text{};
+};
+
+struct ScenarioOptions {
+    /// Describes abilities in C++, and whatever else the scenario names. The game has the file's
+    /// tick rate, and gets the file's rules afterwards.
+    std::function<void(Game&)> describe{};
+    /// Gets the timeline in order, as the run goes on. Without it, none is made.
+    std::function<void(const TimelineEntry&)> timeline{};
+    /// For each client: see `ClientOptions`. What it finds is among the warnings.
+    bool check_prediction = false;
+
+    // In place of the file's.
+    std::optional<Duration> round_trip{};
+    std::optional<double> loss{};  ///< From 0 to 1.
+    std::optional<std::uint64_t> seed{};
+};
+
+struct FailedExpectation : Diagnostic {
+    Duration at{};                  ///< The first moment at which it did not hold.
+    std::optional<double> found{};  ///< 1 for true. Nothing if its client or its actor had gone.
+};
+
+struct ScenarioResult {
+    std::vector<Diagnostic> errors;    ///< With any, it was not run.
+    std::vector<Diagnostic> warnings;  ///< Of the files, and what `World::on_problem` heard.
+    std::size_t expectations = 0;
+    std::vector<FailedExpectation> failures;
+
+    [[nodiscard]] bool passed() const { return errors.empty() && failures.empty(); }
+};
+
+[[nodiscard]] ScenarioResult run_scenario(const std::filesystem::path& file,
+                                          const ScenarioOptions& options = {});
+
+}  // namespace ft

@@ -14,7 +14,7 @@ struct Combo {
 
     unsigned landed = 0;
 
-    ft::Next swing(ft::Run& run) {
+    ft::Next swing(ft::Run& run) const {
         run.play_montage("Combo", {.section = sections.at(landed)});
         return run.wait_marker("Hit", &Combo::land);
     }

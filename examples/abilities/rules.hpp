@@ -34,7 +34,7 @@ inline ft::Rules rules() {
         .effects = {{.name = "Pierce",
                      .modifiers = {{"Damage", Op::add, ft::from_curve("Arrow.Damage")}},
                      .cues = {"Cue.Hit"},
-                     .predicted = false},
+                     .predicted = false},  // Only the server lets an arrow hurt.
                     {.name = "Blow",
                      .modifiers = {{"Damage", Op::add, ft::from_curve("Blow.Damage")}},
                      .cues = {"Cue.Hit"}},

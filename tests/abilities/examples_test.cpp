@@ -197,5 +197,27 @@ TEST_F(Examples, BackingOutOfAMeteorCostsNothing) {
     EXPECT_EQ(observer_saw, Sights{});
 }
 
+TEST(ExamplesOnABadLink, AllFiveDoWhatTheyDoOnAGoodOne) {
+    spells::Yard yard(1.5, {.check_prediction = true});
+    const Faults bad{.latency = 100ms, .jitter = 20ms, .loss = 0.1};
+    yard.bed.link(yard.owner).set_faults(bad, bad);
+    yard.bed.run(5s);
+
+    yard.hold("Aura", 100ms);
+    yard.hold("ChargedShot", 2500ms);
+    for (int blow = 0; blow < 3; ++blow) yard.hold("Combo", 500ms);
+    yard.hold("Meteor", 1s);
+    yard.player().send_target("Meteor", at(glm::dvec3{2, 0, 0}));
+    yard.player().confirm();
+    yard.hold("Beam", 900ms);
+    yard.player().press("Aura");
+    yard.bed.run(10s);
+
+    EXPECT_EQ(abilities(yard.dummy).attribute("Health"), 200 - 50 - 40 - 60 - 20);
+    EXPECT_EQ(yard.player().attribute("Mana"), 100 - 10 - 20 - 40 - 25);
+    for (const Error& problem : yard.bed.problems()) ADD_FAILURE() << problem.message;
+    EXPECT_TRUE(yard.bed.converged());
+}
+
 }  // namespace
 }  // namespace ft::test

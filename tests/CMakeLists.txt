@@ -23,6 +23,7 @@ foreach(folder IN LISTS entries)
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
 target_link_libraries(test-data PRIVATE foretick::data)
+target_link_libraries(test-threads PRIVATE foretick::tbb Threads::Threads)
 # For one file only, since a path among the flags keeps checkouts from sharing compiled objects.
 set_source_files_properties(data/scenarios_test.cpp
     PROPERTIES COMPILE_DEFINITIONS FORETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "core/lanes.hpp"
 #include "core/scalar.hpp"
+#include "core/small_buffer.hpp"
 
 namespace ft::detail {
 namespace {
@@ -13,7 +16,26 @@ namespace {
 using Kind = Format::Kind;
 using Lanes = std::array<Lane, max_lanes_per_number>;
 
+using ItemBytes = SmallBuffer<std::uint8_t, 512>;
+
 constexpr unsigned length_order = 3;
+
+struct ItemRef {
+    std::int64_t key;
+    const void* value;
+};
+
+/// A container's items, in the order of their keys if they have any.
+struct ItemRefs : SmallBuffer<ItemRef, 128> {
+    ItemRefs(const Format& format, const void* container)
+        : SmallBuffer(format.container.size(container)) {
+        ItemRef* next = items.data();
+        format.container.each(
+            container, [&next](std::int64_t key, const void* item) { *next++ = {key, item}; });
+        if (format.kind == Kind::keyed && !std::ranges::is_sorted(items, {}, &ItemRef::key))
+            std::ranges::sort(items, {}, &ItemRef::key);
+    }
+};
 
 /// Calls `visit(quantiser, offset)` for the one number or four that make up `number`, at full
 /// width.
@@ -38,6 +60,11 @@ void each_part(const Quantiser& number, Precision precision, const auto& visit) 
     }
 }
 
+Bytes bytes_of(const Format& format, const void* value) {
+    return {static_cast<const std::uint8_t*>(format.container.data(value)),
+            format.container.size(value)};
+}
+
 class ValueWriter {
 public:
     explicit ValueWriter(Precision precision) : precision_(precision) {}
@@ -55,8 +82,8 @@ public:
             case Kind::text:
             case Kind::blob: write_bytes(format, value, out); break;
             case Kind::list:
-            case Kind::optional: write_list(format, value, out); break;
-            case Kind::keyed: write_keyed(format, value, out); break;
+            case Kind::optional:
+            case Kind::keyed: write_list(format, value, out); break;
             case Kind::custom: format.write(value, out); break;
         }
     }
@@ -82,8 +109,7 @@ private:
     }
 
     void write_bytes(const Format& format, const void* value, BitWriter& out) {
-        const Bytes all(static_cast<const std::uint8_t*>(format.container.data(value)),
-                        format.container.size(value));
+        const Bytes all = bytes_of(format, value);
         std::size_t size = fitting_size(format, value);
         const auto continues_character = [&] {
             return size < all.size() && (all[size] & 0xc0) == 0x80;
@@ -93,43 +119,48 @@ private:
     }
 
     void write_list(const Format& format, const void* value, BitWriter& out) {
-        std::size_t left = fitting_size(format, value);
-        out.write_number(left);
-        format.container.each(value, [&](std::int64_t /*key*/, const void* item) {
-            if (left == 0) return;
-            --left;
-            write(format.parts.front(), item, out);
-        });
+        const ItemRefs all(format, value);
+        const std::size_t count = fitting_size(format, value);
+        out.write_number(count);
+        for (const ItemRef& item : all.items.first(count)) {
+            format.kind == Kind::keyed ? write_item(format.parts.front(), item, out)
+                                       : write(format.parts.front(), item.value, out);
+        }
     }
 
-    void write_keyed(const Format& format, const void* value, BitWriter& out) {
-        std::vector<KeyedItem> items;
-        BitWriter one;
-        format.container.each(value, [&](std::int64_t key, const void* item) {
-            one.clear();
-            write(format.parts.front(), item, one);
-            items.push_back({key, {one.bytes().begin(), one.bytes().end()}});
-        });
-        std::ranges::sort(items, {}, &KeyedItem::key);
-        items.resize(fitting_size(format, value));
-        write_items(items, out);
+    /// Its size comes first, so it is drafted at the end of `out`.
+    void write_item(const Format& format, const ItemRef& item, BitWriter& out) {
+        const std::size_t mark = out.bit_count();
+        const std::size_t start = out.bytes().size();
+        out.write(0, static_cast<unsigned>(8 * start - mark));
+        write(format, item.value, out);
+        const ItemBytes draft(out.bytes().size() - start);
+        std::ranges::copy(out.bytes().subspan(start), draft.items.begin());
+        out.rewind(mark);
+        out.write_signed(item.key, length_order);
+        write_buffer(draft.items, out);
     }
 
     Precision precision_;
     Misfit misfit_;
 };
 
-void read_keyed(const Format& format, void* value, BitReader& in, Precision precision) {
-    format.container.clear(value);
-    for (const KeyedItem& item : read_items(in, format.limit)) {
-        BitReader one(item.bytes);
-        read_value(format.parts.front(), format.container.add(value, item.key), one, precision);
-        if (!one.ok()) in.fail();
-    }
-}
-
 std::size_t read_length(BitReader& in, std::size_t limit) {
     return in.read_below(std::min(limit, in.bits_left() / 8) + 1, length_order);
+}
+
+void read_keyed(const Format& format, void* value, BitReader& in, Precision precision) {
+    format.container.clear(value);
+    std::optional<std::int64_t> last;
+    for (std::size_t left = in.read_below(format.limit + 1); left > 0; --left) {
+        const std::int64_t key = in.read_signed(length_order);
+        const ItemBytes bytes(read_length(in, in.bits_left()));
+        in.read_bytes(bytes.items);
+        if (!in.ok() || std::exchange(last, key) >= key) return in.fail();
+        BitReader one(bytes.items);
+        read_value(format.parts.front(), format.container.add(value, key), one, precision);
+        if (!one.ok()) in.fail();
+    }
 }
 
 bool same_number(const Quantiser& number, const void* a, const void* b, double tolerance) {
@@ -148,18 +179,10 @@ bool same_number(const Quantiser& number, const void* a, const void* b, double t
 
 bool same_items(const Format& format, const void* a, const void* b, double tolerance) {
     if (format.container.size(a) != format.container.size(b)) return false;
-    using Item = std::pair<std::int64_t, const void*>;
-    const auto items_of = [&](const void* container) {
-        std::vector<Item> items;
-        format.container.each(
-            container, [&](std::int64_t key, const void* item) { items.emplace_back(key, item); });
-        if (format.kind == Kind::keyed) std::ranges::sort(items, {}, &Item::first);
-        return items;
+    const auto same = [&](const ItemRef& x, const ItemRef& y) {
+        return x.key == y.key && same_value(format.parts.front(), x.value, y.value, tolerance);
     };
-    return std::ranges::equal(items_of(a), items_of(b), [&](const Item& x, const Item& y) {
-        return x.first == y.first &&
-               same_value(format.parts.front(), x.second, y.second, tolerance);
-    });
+    return std::ranges::equal(ItemRefs(format, a).items, ItemRefs(format, b).items, same);
 }
 
 }  // namespace
@@ -219,6 +242,8 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
         });
     }
     if (!format.parts.empty()) return same_items(format, a, b, tolerance);
+    if (format.kind != Kind::custom && std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
+        return true;
     BitWriter x;
     BitWriter y;
     write_value(format, a, x, Precision::exact);

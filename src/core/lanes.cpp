@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/scalar.hpp"
+#include "core/stepper.hpp"
 
 namespace ft::detail {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 using Kind = Quantiser::Kind;
 using Quaternion = std::array<double, 4>;
 
-constexpr unsigned lane_width = 32;
 constexpr unsigned tick_order = 6;
 constexpr unsigned index_order = 13;
 constexpr std::uint64_t lane_values = std::uint64_t{1} << lane_width;
@@ -29,15 +29,12 @@ void split(const Quantiser& number, std::uint64_t code, Lane* lanes) {
 }
 
 bool quantise_fixed(const Quantiser& number, double value, Lane& lane) {
+    if (Stepper(number)(value, lane)) return true;
     const double code = value * number.per_step - static_cast<double>(number.low) + 0.5;
     const auto top = static_cast<double>(number.top);
-    if (code >= 0 && code < top + 1) [[likely]] {
-        lane = static_cast<Lane>(code);
-        return true;
-    }
     lane = static_cast<Lane>(
         std::clamp(std::isnan(code) ? -static_cast<double>(number.low) : code, 0.0, top));
-    return false;
+    return code == 0;  // The range begins halfway between two steps.
 }
 
 double restore_fixed(const Quantiser& number, Lane lane) {
@@ -46,11 +43,8 @@ double restore_fixed(const Quantiser& number, Lane lane) {
 }
 
 bool quantise_angle(const Quantiser& number, double value, Lane& lane) {
-    const double steps = value * number.per_step;
-    const bool sane = std::abs(steps) < 0x1p62;
-    const auto code = sane ? static_cast<std::int64_t>(steps + std::copysign(0.5, steps)) : 0;
-    lane = static_cast<Lane>(static_cast<std::uint64_t>(code) & number.top);
-    return sane;
+    lane = 0;
+    return Stepper(number)(value, lane);
 }
 
 bool quantise_integer(const Quantiser& number, const void* value, Lane* lanes) {
@@ -119,11 +113,6 @@ void restore_rotation(const Quantiser& number, void* value, const Lane* lanes) {
 }
 
 }  // namespace
-
-unsigned lane_count(const Quantiser& number) {
-    if (number.kind == Kind::rotation) return 4;
-    return number.bits > lane_width ? 2 : 1;
-}
 
 unsigned lane_bits(const Quantiser& number, unsigned lane) {
     if (number.kind == Kind::rotation) return lane == 3 ? 2 : number.bits;

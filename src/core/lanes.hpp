@@ -16,7 +16,12 @@ using Lane = std::uint32_t;
 
 inline constexpr unsigned max_lanes_per_number = 4;
 
-unsigned lane_count(const Quantiser& number);
+inline constexpr unsigned lane_width = 32;
+
+inline unsigned lane_count(const Quantiser& number) {
+    if (number.kind == Quantiser::Kind::rotation) return 4;
+    return number.bits > lane_width ? 2 : 1;
+}
 unsigned lane_bits(const Quantiser& number, unsigned lane);
 
 /// Whether there is a value between any two of its values.

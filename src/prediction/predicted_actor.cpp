@@ -89,7 +89,7 @@ const Value* PredictedActor::state_at(Tick tick) const {
     return frame.tick == tick && frame.alive ? &frame.state : nullptr;
 }
 
-std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick tick,
+std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick tick, bool explain,
                                                 bool& surplus) const {
     const Value* predicted = state_at(tick);
     if (news == nullptr)
@@ -109,6 +109,7 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
             surplus = true;
             continue;
         }
+        if (!explain) return Correction{actor_, tick};
         return Correction{actor_, tick, field.name, difference_text(field, *predicted, news->state),
                           difference_text(field, news->state, *predicted)};
     }

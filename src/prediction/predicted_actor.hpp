@@ -23,8 +23,9 @@ public:
 
     /// How the prediction for `tick` differs from the server's `news`, which is null if the server
     /// does not have the actor. Restricted items that only the client has set `surplus` instead:
-    /// they must go, but the server may well have them too.
-    [[nodiscard]] std::optional<Correction> check(const GroupMember* news, Tick tick,
+    /// they must go, but the server may well have them too. Values are put in words only to
+    /// `explain`.
+    [[nodiscard]] std::optional<Correction> check(const GroupMember* news, Tick tick, bool explain,
                                                   bool& surplus) const;
 
     /// Whether the group now carries other fields, or control has changed.

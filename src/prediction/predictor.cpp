@@ -28,8 +28,7 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
         commands_.run_open(world_.mode == Mode::resimulating &&
                            world_.tick == resimulating_from_ + 1);
         if (world_.mode == Mode::resimulating) return;
-        if (sends_on_this_tick_)
-            commands_.send_issued(world_.tick, std::bind_front(&Predictor::input_of, this));
+        if (sends_on_this_tick_) commands_.send_issued(world_.tick, input_of_);
         commands_.run_direct();
     };
 }
@@ -73,7 +72,8 @@ bool Predictor::reconcile(GroupReceiver& group) {
 }
 
 void Predictor::roll_back(Tick tick, bool expect_no_change) {
-    std::vector<std::optional<Spot>> spots;
+    std::vector<std::optional<Spot>>& spots = spots_;
+    spots.clear();
     std::vector<Value> states;
     for (const PredictedActor& member : members_) {
         const ActorRecord& actor = *member.record();
@@ -130,7 +130,8 @@ void Predictor::report_differences(const std::vector<Value>& before) {
 
 void Predictor::advance(const Timeline& timeline) {
     drop_departed();
-    samplers_.poll(controlled());
+    list_controlled(polled_);
+    samplers_.poll(polled_);
     const Tick until = timeline.predicted();
     const std::int64_t delay = timeline.input_tick() - until;
 
@@ -147,8 +148,7 @@ void Predictor::advance(const Timeline& timeline) {
             input_tick_ < timeline.input_tick() && ++input_tick_ >= timeline.first_timely();
         if (samples) sample_inputs(input_tick_);
         sends_on_this_tick_ = samples && !timeline.delays_input();
-        if (samples && timeline.delays_input())
-            commands_.send_issued(input_tick_, std::bind_front(&Predictor::input_of, this));
+        if (samples && timeline.delays_input()) commands_.send_issued(input_tick_, input_of_);
         while (world_.tick < std::min(until, input_tick_ - delay)) {
             run(world_.tick + 1, Mode::ticking);
             announce();
@@ -217,13 +217,18 @@ Tick Predictor::decided_until() {
 
 std::vector<Actor> Predictor::controlled() const {
     std::vector<Actor> actors;
+    list_controlled(actors);
+    return actors;
+}
+
+void Predictor::list_controlled(std::vector<Actor>& actors) const {
+    actors.clear();
     for (const PredictedActor& member : members_) {
         ActorRecord* actor = member.record();
         if (member.controlled() && actor != nullptr && actor->alive() &&
             actor->role == Role::autonomous_proxy)
             actors.push_back(handle(*actor));
     }
-    return actors;
 }
 
 }  // namespace ft::detail

@@ -80,6 +80,7 @@ private:
     void sample_inputs(Tick tick);
     void run(Tick tick, Mode mode);
     void announce();
+    void list_controlled(std::vector<Actor>& actors) const;
     std::optional<TickInput> input_of(ActorId actor, Tick tick);
 
     WorldState& world_;
@@ -90,6 +91,7 @@ private:
     PredictedCommands commands_;
     OutsideHistory outside_;
     TickHooks hooks_;
+    PredictedCommands::InputOf input_of_ = std::bind_front(&Predictor::input_of, this);
     Tick resimulating_from_;
     Tick input_tick_ = never;
     Tick timeline_tick_ = never;
@@ -97,6 +99,8 @@ private:
     bool sends_on_this_tick_ = false;
     std::deque<PredictedActor> members_;  // A tick may add one while another is in use.
     std::vector<Actor> arrivals_;
+    std::vector<Actor> polled_;  // These two are scratch space.
+    std::vector<std::optional<Spot>> spots_;
     KeyMap keys_;
     std::vector<GroupMember> news_;
     PredictionCounts counts_;

@@ -69,7 +69,8 @@ bool Predictor::compare(Tick tick, Findings& findings) {
         PredictedActor* member = find(news.id);
         if (member != nullptr && member->record()->layout != news.layout) return false;
         if (member != nullptr && !findings.correction)
-            findings.correction = member->check(&news, tick, findings.reshaped);
+            findings.correction =
+                member->check(&news, tick, on_correction != nullptr, findings.reshaped);
         findings.reshaped |= member == nullptr || member->is_reshaped(news);
         if (member == nullptr) member = admit(news);
         if (member != nullptr) member->record()->predicted_until = tick;
@@ -77,7 +78,8 @@ bool Predictor::compare(Tick tick, Findings& findings) {
     drop_departed();
     for (const PredictedActor& member : members_) {
         if (!findings.correction && is_unmatched(*member.record()))
-            findings.correction = member.check(nullptr, tick, findings.reshaped);
+            findings.correction =
+                member.check(nullptr, tick, on_correction != nullptr, findings.reshaped);
     }
     return true;
 }

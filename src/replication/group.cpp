@@ -59,6 +59,20 @@ GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMas
     return first;
 }
 
+GroupListSender::Added GroupSender::add_list(ActorRecord& actor, std::uint32_t index,
+                                             const Value& state) {
+    const FieldLayout& field = actor.layout->fields[index];
+    const ItemKeys denied = denied_keys(field, actor, *actor.predictor);
+    const bool whole = denied.empty() && &state == &actor.block;
+    if (whole && (actor.touched >> field.component & 1) == 0) {
+        if (const auto added = lists_.add_again(actor, index)) return *added;
+    }
+    list_.clear();
+    write_value(field.format(), state.at(field.offset), list_, Precision::exact);
+    take_items(denied, list_);
+    return lists_.add(actor, index, list_.bytes(), whole);
+}
+
 void GroupSender::write_fields(ActorRecord& actor, FieldMask fields, const Value& state) {
     each_bit(fields, [&](std::uint32_t index) {
         const FieldLayout& field = actor.layout->fields[index];
@@ -66,11 +80,9 @@ void GroupSender::write_fields(ActorRecord& actor, FieldMask fields, const Value
             write_value(field.format(), state.at(field.offset), snapshot_, Precision::exact);
             return align(snapshot_);
         }
-        list_.clear();
-        write_value(field.format(), state.at(field.offset), list_, Precision::exact);
-        take_items(denied_keys(field, actor, *actor.predictor), list_);
-        list_bytes_ += list_.bytes().size();
-        snapshot_.write(lists_.add(actor, index, list_.bytes()), word_bits);
+        const auto [serial, bytes] = add_list(actor, index, state);
+        list_bytes_ += bytes;
+        snapshot_.write(serial, word_bits);
     });
 }
 

@@ -49,6 +49,7 @@ private:
     };
 
     FirstSend take_first_send(ActorRecord& actor, FieldMask allowed);
+    GroupListSender::Added add_list(ActorRecord& actor, std::uint32_t index, const Value& state);
     void write_fields(ActorRecord& actor, FieldMask fields, const Value& state);
 
     std::vector<FirstSend> first_sends_;

@@ -12,13 +12,23 @@ constexpr std::size_t max_kept_bytes = std::size_t{16} << 20;
 
 }  // namespace
 
-std::uint32_t GroupListSender::add(const ActorRecord& actor, std::uint32_t field, Bytes items) {
+GroupListSender::Added GroupListSender::add(const ActorRecord& actor, std::uint32_t field,
+                                            Bytes items, bool whole) {
     const auto [place, is_new] = lists_.try_emplace({actor.id, field});
     List& list = place->second;
     if (is_new) list = {lists_so_far_++, &actor.layout->fields[field].format()};
     list.added_at = actor.world->tick;
     list.items.update(*list.format, items, list.added_at);
-    return list.serial;
+    list.whole = whole;
+    return {list.serial, items.size()};
+}
+
+std::optional<GroupListSender::Added> GroupListSender::add_again(const ActorRecord& actor,
+                                                                 std::uint32_t field) {
+    const auto place = lists_.find({actor.id, field});
+    if (place == lists_.end() || !place->second.whole) return std::nullopt;
+    place->second.added_at = actor.world->tick;
+    return Added{place->second.serial, place->second.items.size()};
 }
 
 void GroupListSender::remove(const ActorRecord& actor) {

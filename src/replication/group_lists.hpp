@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "replication/packed_field.hpp"
 
@@ -13,8 +14,15 @@ namespace ft::detail {
 
 class GroupListSender {
 public:
-    /// Puts a list in this tick's group, and returns its serial number.
-    std::uint32_t add(const ActorRecord& actor, std::uint32_t field, Bytes items);
+    struct Added {
+        std::uint32_t serial;
+        std::size_t bytes;
+    };
+
+    /// Puts a list in this tick's group. `whole` says that it is all of the actor's field as it is.
+    Added add(const ActorRecord& actor, std::uint32_t field, Bytes items, bool whole);
+    /// The same for a field that has not been edited, if it was whole the last time.
+    std::optional<Added> add_again(const ActorRecord& actor, std::uint32_t field);
     void remove(const ActorRecord& actor);
 
     /// Forgets the lists that were not added on this tick, and returns the last change to the rest.
@@ -28,6 +36,7 @@ private:
         std::uint32_t serial = 0;
         const Format* format = nullptr;
         Tick added_at;
+        bool whole = false;
         PackedField items;
     };
 

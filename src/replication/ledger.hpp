@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/ranked_set.hpp"
 #include "replication/mirror.hpp"
 #include "transport/packet.hpp"
 
@@ -31,6 +32,9 @@ struct PacketNote {
     void set_streamed(SlotIndex first, SlotIndex last);
 };
 
+/// A rotation whose lanes are all hot is sent lane by lane only while residuals are this narrow.
+inline constexpr unsigned widest_with_rotation = 4;
+
 /// The two earlier versions of an actor that its next one is guessed from, by their age in ticks.
 struct Baselines {
     unsigned newest;
@@ -45,20 +49,31 @@ struct Baselines {
 class Ledger {
 public:
     struct Entry {
-        SlotIndex slot;
-        LaneMask lanes;
-        std::uint32_t versions;  ///< Bit n is set if the client has the tick n before `newest()`.
-        /// On the server, the actor's history for as long as its hot lanes are all there is to
-        /// send.
-        MotionHistory::Place plain;
-        Sequence since;
+        SlotIndex slot = 0;
+        MotionHistory::Place place = 0;  ///< On the server, as of when it was last plain.
+        LaneMask lanes = 0;
+        std::uint16_t limit = 0;  ///< Likewise: a kernel codes only residuals below this.
+        std::uint16_t plain = 0;  ///< 1 on the server while its hot lanes are all there is to send.
     };
+
+    /// Bit n is set if the client has the tick n before `newest()`.
+    using Versions = std::uint32_t;
 
     void enter(const PacketNote& note);
 
-    /// In the order of their slots.
-    [[nodiscard]] std::vector<Entry>& entries() { return entries_; }
-    [[nodiscard]] Entry* find(SlotIndex slot);
+    /// Both are in the order of their slots. A place in that order is a rank.
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    [[nodiscard]] const std::vector<Versions>& versions() const { return versions_; }
+
+    [[nodiscard]] bool has(SlotIndex slot) const { return slots_.contains(slot); }
+    [[nodiscard]] std::size_t rank_of(SlotIndex slot) const { return slots_.rank(slot); }
+    void make_plain(SlotIndex slot, const Mirror& mirror) {
+        Entry& entry = entries_[rank_of(slot)];
+        entry.place = mirror.history;
+        entry.limit = mirror.layout->moving_rotations.empty() ? 255 : 1 << widest_with_rotation;
+        entry.plain = 1;
+    }
+    void make_patched(SlotIndex slot) { entries_[rank_of(slot)].plain = 0; }
 
     /// The tick of the last packet entered.
     [[nodiscard]] Tick newest() const { return newest_; }
@@ -68,8 +83,8 @@ public:
         return static_cast<unsigned>(std::min<std::int64_t>(now - newest_, history_rows));
     }
 
-    static std::optional<Baselines> baselines(const Entry& entry, unsigned shift) {
-        const auto first = static_cast<std::uint32_t>(std::uint64_t{entry.versions} << shift);
+    static std::optional<Baselines> baselines(Versions versions, unsigned shift) {
+        const auto first = static_cast<std::uint32_t>(std::uint64_t{versions} << shift);
         if (first == 0) return std::nullopt;
         const std::uint32_t second = first & (first - 1);
         const std::uint32_t third = second & (second - 1);
@@ -78,12 +93,23 @@ public:
                          static_cast<unsigned>(std::countr_zero(older))};
     }
 
-    [[nodiscard]] std::size_t memory() const { return entries_.capacity() * sizeof(Entry); }
+    [[nodiscard]] std::size_t memory() const;
 
 private:
+    /// An entry that the packets still to be entered may have been written without.
+    struct Newcomer {
+        SlotIndex slot;
+        Sequence since;
+        Versions kept = 0;
+    };
+
+    void enter_stream(const PacketNote& note);
     void enter(const PacketNote::Item& item, Sequence sequence);
 
+    RankedSet slots_;
     std::vector<Entry> entries_;
+    std::vector<Versions> versions_;  // Apart, since every packet changes all of them.
+    std::vector<Newcomer> newcomers_;
     Tick newest_{-1};
 };
 

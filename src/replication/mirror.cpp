@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "core/scalar.hpp"
 #include "world/levels.hpp"
 
 namespace ft::detail {
@@ -18,8 +19,9 @@ constexpr std::int64_t slow_heating_interval = 32;
 constexpr std::int64_t cooling_ticks = 90;
 constexpr std::size_t packed_field_overhead = 3;
 
-/// Later than `never`, but before any tick.
-constexpr Tick at_birth = never + 1;
+Mirror empty_mirror(const ClassLayout& layout) {
+    return {.layout = &layout, .lanes{layout.field_of_lane.size(), never}};
+}
 
 std::size_t size_of(const Mirror& mirror, std::uint32_t field) {
     const auto more = std::ranges::find(mirror.restricted, field, &RestrictedItems::field);
@@ -27,23 +29,23 @@ std::size_t size_of(const Mirror& mirror, std::uint32_t field) {
            (more != mirror.restricted.end() ? more->bytes : 0);
 }
 
-/// Moves fields out of the record until the rest fit: those that are too large by themselves, then
-/// the largest unpredicted ones, then the largest. They stay out, so that a client never has to
-/// order the two ways in which a field can arrive.
+/// First those that are too large by themselves, then the largest unpredicted ones, then the
+/// largest.
 FieldMask shed_large_fields(Mirror& mirror) {
     const ClassLayout& layout = *mirror.layout;
     const FieldMask before = mirror.large;
     for (;;) {
-        mirror.record_bytes = layout.most_lane_bytes;
+        std::size_t total = layout.most_lane_bytes;
         std::tuple<bool, bool, std::size_t, std::uint32_t> first_out;
         each_bit(layout.packed & ~mirror.large, [&](std::uint32_t field) {
             const std::size_t size = size_of(mirror, field);
-            mirror.record_bytes += size + packed_field_overhead;
+            total += size + packed_field_overhead;
             first_out = std::max(first_out, {size > max_record_field_bytes,
                                              !layout.fields[field].info.predicted, size, field});
         });
         const auto [too_large, unpredicted, size, field] = first_out;
-        if (!too_large && mirror.record_bytes <= max_record_bytes) return mirror.large & ~before;
+        mirror.record_bytes = static_cast<std::uint32_t>(total);
+        if (!too_large && total <= max_record_bytes) return mirror.large & ~before;
         mirror.large |= field_bit(field);
     }
 }
@@ -53,17 +55,23 @@ FieldMask shed_large_fields(Mirror& mirror) {
 void mark_restricted_lists(Mirror& mirror) {
     for (const RestrictedItems& list : mirror.restricted) {
         if (!mirror.actor->placement && (mirror.large & field_bit(list.field)) == 0) continue;
-        Tick& changed_at = mirror.changed_at[mirror.layout->fields[list.field].packed_lane];
+        Tick& changed_at = mirror.lanes.changed_at(mirror.layout->fields[list.field].packed_lane);
         changed_at = std::max(changed_at, at_birth);
     }
 }
 
 }  // namespace
 
-FieldMask Mirror::changed_since(Tick since, LaneMask ignored) const {
+FieldMask fit_in_record(Mirror& mirror) {
+    const FieldMask shed = shed_large_fields(mirror);
+    mark_restricted_lists(mirror);
+    return shed;
+}
+
+FieldMask Mirror::search_changes(Tick since, LaneMask ignored) const {
     FieldMask fields = 0;
-    for (std::size_t lane = 0; lane < changed_at.size(); ++lane, ignored >>= 1) {
-        const bool counts = changed_at[lane] > since && (ignored & 1) == 0;
+    for (std::size_t lane = 0; lane < layout->field_of_lane.size(); ++lane, ignored >>= 1) {
+        const bool counts = lanes.changed_at(lane) > since && (ignored & 1) == 0;
         fields |= FieldMask{counts} << layout->field_of_lane[lane];
     }
     return fields;
@@ -83,11 +91,18 @@ struct Quantising::Capture {
     FieldMask changed = 0;
     LaneMask quick = 0;
     LaneMask frequent = 0;
+    bool repacked = false;
 
-    void note_change(std::uint32_t lane) {
-        const std::int64_t interval = now - std::exchange(mirror.changed_at[lane], now);
+    void set(std::uint32_t lane, Lane value) {
+        if (std::exchange(mirror.lanes[lane], value) == value) return;
+        if (lane >= max_moving_lanes || (mirror.hot >> lane & 1) == 0)
+            return note_cold_change(lane);
+        mirror.lanes.changed_at(lane) = now;
+    }
+
+    void note_cold_change(std::uint32_t lane) {
+        const std::int64_t interval = now - std::exchange(mirror.lanes.changed_at(lane), now);
         const LaneMask bit = lane < mirror.layout->spare_bits.size() ? LaneMask{1} << lane : 0;
-        if ((mirror.hot & bit) != 0) return;
         changed |= field_bit(mirror.layout->field_of_lane[lane]);
         if (interval <= heating_interval * send_interval) quick |= bit;
         if (interval <= slow_heating_interval * send_interval) frequent |= bit;
@@ -96,56 +111,75 @@ struct Quantising::Capture {
 
 Quantising::Quantising(WorldState& world, bool may_heat) : world_(world), may_heat_(may_heat) {
     for (const ClassLayout& layout : world.catalog->classes) {
-        set_baseline(blanks_.emplace_back(), layout, layout.defaults);
+        ClassPlan& plan = classes_.emplace_back(ClassPlan{.blank = empty_mirror(layout)});
+        plan.components.resize(layout.components.size());
+        for (std::uint32_t index = 0; index < layout.fields.size(); ++index) {
+            const FieldLayout& field = layout.fields[index];
+            ComponentPlan& component = plan.components[field.component];
+            component.packed |= layout.packed & field_bit(index);
+            for (const Leaf& leaf : field.leaves) {
+                if (Stepper::handles(leaf.number) && leaf.lane < max_moving_lanes) {
+                    component.stepped.push_back({Stepper(leaf.number), {leaf, index}});
+                } else {
+                    component.others.push_back({leaf, index});
+                }
+            }
+        }
+        set_baseline(plan.blank, layout.defaults);
     }
 }
 
-void Quantising::set_baseline(Mirror& mirror, const ClassLayout& layout, const Value& block) {
-    mirror.layout = &layout;
-    mirror.lanes.assign(layout.field_of_lane.size(), 0);
-    mirror.changed_at.assign(layout.field_of_lane.size(), never);
+void Quantising::set_baseline(Mirror& mirror, const Value& block) {
+    const ClassLayout& layout = *mirror.layout;
     mirror.packed.assign(static_cast<std::size_t>(std::popcount(layout.packed)), {});
     Capture capture{mirror, block, never, true};
-    for (const FieldLayout& field : layout.fields) {
-        field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
-    }
+    for (const ComponentPlan& plan : classes_[layout.index].components)
+        capture_component(capture, plan);
     shed_large_fields(mirror);
 }
 
 void Quantising::begin(Mirror& mirror, ActorRecord& actor) {
-    mirror = blanks_[actor.layout->index];
+    const ClassLayout& layout = *actor.layout;
+    mirror = empty_mirror(layout);
+
     mirror.actor = &actor;
-    mirror.unread = ~std::uint32_t{0} >> (max_components - actor.layout->components.size());
+    mirror.unread = ~std::uint32_t{0} >> (max_components - layout.components.size());
     mirror.pristine = actor.placement.has_value();
-    if (mirror.pristine) set_baseline(mirror, *actor.layout, placed_state(actor));
+    const Mirror& blank = classes_[layout.index].blank;
+    mirror.large = blank.large;
+    if (mirror.pristine) return set_baseline(mirror, placed_state(actor));
+    for (std::size_t lane = 0; lane < layout.field_of_lane.size(); ++lane) {
+        mirror.lanes[lane] = blank.lanes[lane];
+        mirror.lanes.changed_at(lane) = blank.lanes.changed_at(lane);
+    }
+    mirror.record_bytes = blank.record_bytes;
+    mirror.packed = blank.packed;
 }
 
 Changes Quantising::capture(Mirror& mirror, Tick now) {
-    const ClassLayout& layout = *mirror.layout;
-    FieldMask edited = 0;
-    each_bit(std::exchange(mirror.unread, 0),
-             [&](std::uint32_t component) { edited |= layout.fields_of_component[component]; });
     Capture capture{mirror, mirror.actor->block, now, false, world_.send_interval};
-    each_bit(edited, [&](std::uint32_t index) {
-        const FieldLayout& field = layout.fields[index];
-        field.packed() ? capture_packed(capture, field) : capture_lanes(capture, field);
-    });
-    Changes changes{.fields = capture.changed};
-    if ((edited & layout.packed) != 0) {
-        changes.large = shed_large_fields(mirror);
-        mark_restricted_lists(mirror);
-    }
-    if (capture.changed == 0) return changes;
+    const ComponentPlan* const plans = classes_[mirror.layout->index].components.data();
+    each_bit(std::exchange(mirror.unread, 0),
+             [&](std::uint32_t component) { capture_component(capture, plans[component]); });
+    return capture.changed != 0 ? conclude(capture) : Changes{.repacked = capture.repacked};
+}
 
-    if (may_heat_ && layout.update_interval <= world_.send_interval) {
-        // Only what everybody may see warms other lanes, or their heat would give a secret away.
-        const bool streamed = ((mirror.hot | capture.quick) & layout.unconditional_lanes) != 0;
-        const LaneMask heated =
-            capture.quick | (streamed ? capture.frequent & layout.continuous_lanes : 0);
-        mirror.hot |= heated;
-        changes.heat = heated != 0;
-    }
-    return changes;
+Changes Quantising::conclude(const Capture& capture) const {
+    Mirror& mirror = capture.mirror;
+    const Tick now = capture.now;
+    const LaneMask heat = heated(capture);
+    mirror.hot |= heat;
+    Mirror::ColdChange& last = mirror.cold_change;
+    last = {capture.changed, now, heat != 0 ? now : std::max(last.at, last.before)};
+    return {.fields = capture.changed, .heat = heat != 0, .repacked = capture.repacked};
+}
+
+LaneMask Quantising::heated(const Capture& capture) const {
+    const ClassLayout& layout = *capture.mirror.layout;
+    if (!may_heat_ || layout.update_interval > world_.send_interval) return 0;
+    // Only what everybody may see warms other lanes, or their heat would give a secret away.
+    const bool streamed = ((capture.mirror.hot | capture.quick) & layout.unconditional_lanes) != 0;
+    return capture.quick | (streamed ? capture.frequent & layout.continuous_lanes : 0);
 }
 
 /// Moves them from the list in `scratch_` to the mirror.
@@ -166,24 +200,47 @@ void Quantising::set_aside_restricted(Mirror& mirror, const FieldLayout& field) 
     list->bytes = whole - scratch_.bytes().size();
 }
 
-void Quantising::capture_lanes(Capture& capture, const FieldLayout& field) {
-    Mirror& mirror = capture.mirror;
-    for (const Leaf& leaf : field.leaves) {
-        std::array<Lane, max_lanes_per_number> lanes{};
-        const bool fits = quantise(leaf.number, capture.block.at(leaf.offset), lanes.data());
-        for (std::uint32_t i = 0, count = lane_count(leaf.number); i < count; ++i) {
-            if (std::exchange(mirror.lanes[leaf.lane + i], lanes[i]) != lanes[i])
-                capture.note_change(leaf.lane + i);
+inline void Quantising::capture_component(Capture& capture, const ComponentPlan& plan) {
+    const MirrorLanes& lanes = capture.mirror.lanes;
+    const void* const block = capture.block.at();
+    const LaneMask hot = capture.mirror.hot;
+    const Tick now = capture.now;
+    for (const Stepped& each : plan.stepped) {
+        const Leaf& leaf = each.number.leaf;
+        const std::uint32_t lane = leaf.lane;
+        Lane value = 0;
+        if (!each.stepper(load_real(leaf.number.scalar, offset_by(block, leaf.offset)), value))
+            [[unlikely]] {
+            capture_number(capture, each.number);
+        } else if ((hot >> lane & 1) != 0) {
+            // A choice without a branch, since no processor could predict it.
+            std::int64_t& at = lanes.changed_at(lane).number;
+            at ^= (at ^ now.number) & -std::int64_t{std::exchange(lanes[lane], value) != value};
+        } else if (std::exchange(lanes[lane], value) != value) [[unlikely]] {
+            capture.note_cold_change(lane);
         }
-        if (fits) [[likely]]
-            continue;
-        report(capture, field, "was out of range, and was clamped");
-        // Clients start from the value as it is, so they must be told of the clamped one.
-        if (capture.baseline) mirror.changed_at[leaf.lane] = at_birth;
     }
+    for (const Number& number : plan.others) capture_number(capture, number);
+    each_bit(plan.packed, [&](std::uint32_t field) {
+        capture_packed(capture, capture.mirror.layout->fields[field]);
+    });
+}
+
+void Quantising::capture_number(Capture& capture, const Number& number) {
+    const Leaf& leaf = number.leaf;
+    std::array<Lane, max_lanes_per_number> lanes{};
+    const bool fits = quantise(leaf.number, capture.block.at(leaf.offset), lanes.data());
+    for (std::uint32_t i = 0, count = lane_count(leaf.number); i < count; ++i)
+        capture.set(leaf.lane + i, lanes[i]);
+    if (fits) return;
+    report(capture, capture.mirror.layout->fields[number.field],
+           "was out of range, and was clamped");
+    // Clients start from the value as it is, so they must be told of the clamped one.
+    if (capture.baseline) capture.mirror.lanes.changed_at(leaf.lane) = at_birth;
 }
 
 void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
+    capture.repacked = true;
     scratch_.clear();
     const Misfit misfit = write_value(field.format(), capture.block.at(field.offset), scratch_);
     if (scratch_.bytes().size() > max_value_bytes) {
@@ -194,13 +251,13 @@ void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
     Mirror& mirror = capture.mirror;
     if (field.info.item_restricted && !capture.baseline) set_aside_restricted(mirror, field);
     if (mirror.packed[field.packed_index].update(field.format(), scratch_.bytes(), capture.now)) {
-        capture.note_change(field.packed_lane);
+        capture.note_cold_change(field.packed_lane);
     }
     if (!misfit) return;
     report(capture, field,
            misfit.kind == Misfit::Kind::cut ? "was too long, and was cut"
                                             : "was out of range, and was clamped");
-    if (capture.baseline) mirror.changed_at[field.packed_lane] = at_birth;
+    if (capture.baseline) mirror.lanes.changed_at(field.packed_lane) = at_birth;
 }
 
 void Quantising::report(const Capture& capture, const FieldLayout& field, std::string_view what) {
@@ -213,10 +270,13 @@ void Quantising::report(const Capture& capture, const FieldLayout& field, std::s
 bool cool(Mirror& mirror, Tick now) {
     const LaneMask before = mirror.hot;
     each_bit(before, [&](std::uint32_t lane) {
-        if (now - mirror.changed_at[lane] >= cooling_ticks) mirror.hot &= ~(LaneMask{1} << lane);
+        if (now - mirror.lanes.changed_at(lane) >= cooling_ticks)
+            mirror.hot &= ~(LaneMask{1} << lane);
     });
-    if (before != 0 && mirror.hot == 0) mirror.cooled_at = now;
-    return mirror.hot != before;
+    if (mirror.hot == before) return false;
+    if (mirror.hot == 0) mirror.cooled_at = now;
+    mirror.cold_change.before = now;
+    return true;
 }
 
 }  // namespace ft::detail

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "replication/motion_history.hpp"
+#include "core/stepper.hpp"
+#include "replication/mirror_lanes.hpp"
 #include "replication/packed_field.hpp"
 #include "replication/restricted_items.hpp"
 
@@ -37,42 +38,68 @@ struct Observer {
     SlotIndex slot;
 };
 
-/// The server's one quantised copy of an actor, from which every client's bytes are written.
-struct Mirror {
+/// Later than `never`, but before any tick.
+inline constexpr Tick at_birth = never + 1;
+
+/// The server's one quantised copy of an actor, from which every client's bytes are written. An
+/// actor that only moves needs just the first cache line of it.
+struct alignas(cache_line) Mirror {
+    /// The last change to lanes that are not hot. It is all that most clients lack.
+    struct ColdChange {
+        FieldMask fields = 0;
+        Tick at = never;
+        Tick before = at_birth;  ///< No other is later than this.
+        /// The record of just those fields, if it is short and the same for everybody and on every
+        /// tick. Otherwise its size is zero.
+        std::uint64_t record = 0;
+        unsigned record_bits = 0;
+    };
+
     ActorRecord* actor = nullptr;  ///< Null while unused.
     const ClassLayout* layout = nullptr;
-    std::vector<Lane> lanes;
-    /// For each lane. It is `never` while the lane has the value that clients start from: the
-    /// class's default, or what the level placed.
-    std::vector<Tick> changed_at;
+    /// A lane's tick is `never` while it has the value that clients start from: the class's
+    /// default, or what the level placed.
+    MirrorLanes lanes;
+    FieldMask large = 0;
     std::uint32_t unread = 0;  ///< The components edited since the last capture.
     LaneMask hot = 0;          ///< The lanes that change often enough for the motion stream.
     MotionHistory::Place history = MotionHistory::nowhere;
-    bool capture_due = false;
+    std::uint32_t record_bytes = 0;  ///< The most that its fields take in a record.
+    std::uint8_t history_blocks = 0;
     bool capture_waits = false;  ///< For the class's update rate.
     bool pristine = false;       ///< Placed by the level and unchanged, so that nobody needs it.
     bool called = false;         ///< On this tick.
-    Tick cooled_at = never;
 
+    alignas(cache_line) ColdChange cold_change;
+    std::vector<Observer> observers;  ///< In the order of their viewers.
+    Tick cooled_at = never;
     Facts field_facts = 0;
     Facts visible_facts = 0;
     Facts relevant_facts = 0;
-    FieldMask large = 0;
-    std::size_t record_bytes = 0;  ///< The most that its fields take in a record.
     std::vector<PackedField> packed;
     std::vector<RestrictedItems> restricted;
-    std::vector<Observer> observers;  ///< In the order of their viewers.
-    std::vector<PlayerId> spent;      ///< Those who have had their one chance at it.
+    std::vector<PlayerId> spent;  ///< Those who have had their one chance at it.
 
-    [[nodiscard]] FieldMask changed_since(Tick since, LaneMask ignored = 0) const;
+    [[nodiscard]] bool has_changed() const {
+        return cold_change.at != never || !restricted.empty();
+    }
+
+    [[nodiscard]] FieldMask changed_since(Tick since, LaneMask ignored = 0) const {
+        if (ignored != hot || since < cold_change.before) return search_changes(since, ignored);
+        return cold_change.at > since ? cold_change.fields : 0;
+    }
     [[nodiscard]] const Observer* observer(ViewerIndex viewer) const;
+
+private:
+    [[nodiscard]] FieldMask search_changes(Tick since, LaneMask ignored) const;
 };
 
 /// What one capture found.
 struct Changes {
-    FieldMask fields = 0;  ///< But for changes to lanes that were hot already.
-    bool heat = false;     ///< Whether the hot lanes are others now.
-    FieldMask large = 0;   ///< The fields that became large.
+    FieldMask fields = 0;   ///< But for changes to lanes that were hot already.
+    bool heat = false;      ///< Whether the hot lanes are others now.
+    bool repacked = false;  ///< Whether `fit_in_record` must look at the mirror again.
+    FieldMask large = 0;    ///< The fields that it then found large.
 };
 
 /// Makes and refreshes mirrors.
@@ -89,17 +116,43 @@ public:
 private:
     struct Capture;
 
-    void set_baseline(Mirror& mirror, const ClassLayout& layout, const Value& block);
-    void capture_lanes(Capture& capture, const FieldLayout& field);
+    struct Number {
+        Leaf leaf;
+        std::uint32_t field;
+    };
+    /// A fixed-point number or an angle that can be hot, which is what most edits are of.
+    struct Stepped {
+        Stepper stepper;
+        Number number;
+    };
+    struct ComponentPlan {
+        std::vector<Stepped> stepped;
+        std::vector<Number> others;
+        FieldMask packed = 0;
+    };
+    struct ClassPlan {
+        std::vector<ComponentPlan> components;
+        Mirror blank;
+    };
+
+    void set_baseline(Mirror& mirror, const Value& block);
+    void capture_component(Capture& capture, const ComponentPlan& plan);
+    void capture_number(Capture& capture, const Number& number);
     void capture_packed(Capture& capture, const FieldLayout& field);
+    [[nodiscard]] Changes conclude(const Capture& capture) const;
+    [[nodiscard]] LaneMask heated(const Capture& capture) const;
     void set_aside_restricted(Mirror& mirror, const FieldLayout& field);
     void report(const Capture& capture, const FieldLayout& field, std::string_view what);
 
     WorldState& world_;
     bool may_heat_;
-    std::vector<Mirror> blanks_;  // For each class.
+    std::vector<ClassPlan> classes_;
     BitWriter scratch_;
 };
+
+/// Moves fields out of the record until the rest fit, and returns them. They stay out, so that a
+/// client never has to order the two ways in which a field can arrive.
+FieldMask fit_in_record(Mirror& mirror);
 
 /// Lanes that have rested for long stop being hot. Returns whether any did.
 bool cool(Mirror& mirror, Tick now);

@@ -5,70 +5,74 @@
 namespace ft::detail {
 namespace {
 
-constexpr std::int64_t cooling_check_interval = 16;
-
 /// The first tick from `now` on that the class's update rate gives the actor. Turns are fixed: if
 /// they counted from the last edit, their timing would tell of edits to hidden fields.
 Tick next_turn(const ActorRecord& actor, Tick now) {
     const std::int64_t interval = actor.layout->update_interval;
-    if (interval == 1) return now;
     return now + (interval - (now.number + actor.index) % interval) % interval;
 }
 
 }  // namespace
 
-Mirror& Mirrors::note_edits(ActorRecord& actor) {
-    Mirror& mirror = mirrors_[actor.index];
-    if (mirror.actor == nullptr) quantising_.begin(mirror, actor);
-    mirror.unread |= actor.touched;
-
+void Mirrors::capture_in_turn(Mirror& mirror) {
+    const ActorRecord& actor = *mirror.actor;
     const Tick next = next_turn(actor, world_.tick);
     if ((actor.touched & 1) != 0 || (!actor.dormant && next <= world_.tick)) {
-        hurry(mirror);
+        capture(mirror);
     } else if (!actor.dormant && !std::exchange(mirror.capture_waits, true)) {
-        waiting_.insert({next, actor.index});
+        waiting_.emplace(next, actor.index);
     }
-    return mirror;
 }
 
-void Mirrors::hurry(Mirror& mirror) {
-    if (mirror.unread != 0 && !std::exchange(mirror.capture_due, true))
-        due_.push_back(mirror.actor->index);
-}
-
-bool Mirrors::capture_early(Mirror& mirror) {
-    return mirror.capture_due &&
-           (quantising_.capture(mirror, world_.tick).fields != 0 || !mirror.restricted.empty());
-}
-
-void Mirrors::capture() {
-    while (!waiting_.empty() && waiting_.begin()->first <= world_.tick) {
-        Mirror& mirror = mirrors_[waiting_.extract(waiting_.begin()).value().second];
-        if (std::exchange(mirror.capture_waits, false) && !mirror.actor->dormant) hurry(mirror);
+Mirror* Mirrors::capture_next_waiting() {
+    while (!waiting_.empty() && waiting_.top().first <= world_.tick) {
+        Mirror& mirror = mirrors_[waiting_.top().second];
+        waiting_.pop();
+        if (!std::exchange(mirror.capture_waits, false) || mirror.actor->dormant) continue;
+        capture(mirror);
+        return &mirror;
     }
-    for (const std::uint32_t index : due_) capture(mirrors_[index]);
-    due_.clear();
+    return nullptr;
+}
+
+void Mirrors::note_news(Mirror& mirror, const Changes& changes) {
+    news_.push_back({mirror.actor->index, changes});
+    prefetch(&mirror.observers);
+    if (changes.heat) extend_history(mirror);
+}
+
+void Mirrors::extend_history(Mirror& mirror) {
+    const std::size_t blocks = blocks_for(std::bit_width(mirror.hot));
+    if (blocks <= mirror.history_blocks) return;
+    const MotionHistory::Place place = history_.allocate(*mirror.layout, blocks);
+    if (mirror.history_blocks != 0) history_.move(mirror.history, mirror.history_blocks, place);
+    mirror.history = place;
+    mirror.history_blocks = static_cast<std::uint8_t>(blocks);
+    const std::uint32_t index = mirror.actor->index;
+    with_history_[index % cooling_groups].insert(index / cooling_groups);
+}
+
+void Mirrors::tell_observers() {
+    cool_one_group();
+    tell_news();
     with_restricted_.each([&](std::uint32_t index) { show_restricted(mirrors_[index]); });
-    ++captures_;
-    record_history();
 }
 
-void Mirrors::capture(Mirror& mirror) {
-    mirror.capture_due = false;
-    if (mirror.actor->header().remote_role == Role::none) return;
-    const Changes changes = quantising_.capture(mirror, world_.tick);
-    if (!mirror.restricted.empty()) with_restricted_.insert(mirror.actor->index);
-    if ((changes.fields | changes.large) == 0) return;
-    if (mirror.hot != 0 && mirror.history == MotionHistory::nowhere) {
-        mirror.history = history_.allocate(*mirror.layout);
-        with_history_.insert(mirror.actor->index);
+void Mirrors::tell_news() {
+    for (const News& news : news_) prefetch(mirrors_[news.actor].observers.data());
+    for (auto& [actor, changes] : news_) {
+        Mirror& mirror = mirrors_[actor];
+        if (changes.repacked) {
+            changes.large = fit_in_record(mirror);
+            if (!mirror.restricted.empty()) with_restricted_.insert(actor);
+            if ((changes.fields | changes.large) == 0) continue;
+        }
+        if (changes.fields != 0 && !mirror.observers.empty())
+            prepare_record(mirror, *world_.catalog, scratch_);
+        for (const Observer& observer : mirror.observers)
+            viewers_[observer.viewer]->note_changes(observer.slot, mirror, changes);
     }
-    tell_observers(mirror, changes);
-}
-
-void Mirrors::tell_observers(const Mirror& mirror, const Changes& changes) {
-    for (const Observer& observer : mirror.observers)
-        viewers_[observer.viewer]->note_changes(observer.slot, changes);
+    news_.clear();
 }
 
 void Mirrors::show_restricted(Mirror& mirror) {
@@ -79,6 +83,7 @@ void Mirrors::show_restricted(Mirror& mirror) {
     };
     if (!show_all()) {
         capture(mirror);
+        tell_news();
         show_all();
     }
     for (RestrictedItems& list : mirror.restricted) list.changed = false;
@@ -116,14 +121,13 @@ bool Mirrors::show_restricted(Mirror& mirror, const RestrictedItems& list) {
     return true;
 }
 
-void Mirrors::record_history() {
+void Mirrors::cool_one_group() {
     const Tick now = world_.tick;
-    with_history_.each([&](std::uint32_t index) {
+    const std::uint32_t group = next_to_cool_++ % cooling_groups;
+    with_history_[group].each([&](std::uint32_t place) {
+        const std::uint32_t index = place * cooling_groups + group;
         Mirror& mirror = mirrors_[index];
-        history_.record(mirror.history,
-                        std::span(mirror.lanes).first(mirror.layout->spare_bits.size()), now);
-        if ((captures_ + index) % cooling_check_interval != 0) return;
-        if (cool(mirror, now)) tell_observers(mirror, {.heat = true});
+        if (cool(mirror, now)) news_.push_back({index, {.heat = true}});
         // A client may still guess from versions that it had before the actor cooled.
         if (mirror.hot == 0 && now - mirror.cooled_at >= history_rows) release_history(mirror);
     });
@@ -131,8 +135,10 @@ void Mirrors::record_history() {
 
 void Mirrors::release_history(Mirror& mirror) {
     if (mirror.history == MotionHistory::nowhere) return;
-    history_.release(*mirror.layout, std::exchange(mirror.history, MotionHistory::nowhere));
-    with_history_.erase(mirror.actor->index);
+    history_.release(std::exchange(mirror.history, MotionHistory::nowhere),
+                     std::exchange(mirror.history_blocks, 0));
+    const std::uint32_t index = mirror.actor->index;
+    with_history_[index % cooling_groups].erase(index / cooling_groups);
 }
 
 void Mirrors::remove(Mirror& mirror) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <memory>
-#include <set>
+#include <queue>
 #include <vector>
 
 #include "replication/viewer.hpp"
@@ -21,28 +23,55 @@ public:
     [[nodiscard]] std::vector<Mirror>& all() { return mirrors_; }
     Mirror& operator[](const ActorRecord& actor) { return mirrors_[actor.index]; }
 
-    /// Takes in what was edited, and begins the mirror of a new actor.
-    Mirror& note_edits(ActorRecord& actor);
+    void begin_tick() { history_.advance(world_.tick); }
 
-    /// Has the next `capture` bring this mirror up to date, whatever else says to wait.
-    void hurry(Mirror& mirror);
+    /// Captures what was edited if it is due, and begins the mirror of a new actor.
+    Mirror& note_edits(ActorRecord& actor) {
+        Mirror& mirror = mirrors_[actor.index];
+        if (mirror.actor == nullptr) quantising_.begin(mirror, actor);
+        mirror.unread |= actor.touched;
+        actor.dormant || actor.layout->update_interval > 1 ? capture_in_turn(mirror)
+                                                           : capture(mirror);
+        return mirror;
+    }
 
-    /// For a mirror without observers, which a capture cannot tell too much. Returns whether it
-    /// changed.
-    bool capture_early(Mirror& mirror);
+    /// Captures one of the mirrors whose turn has come. Null when there are no more.
+    Mirror* capture_next_waiting();
 
-    /// Brings the mirrors that are due up to date, and tells their observers.
-    void capture();
+    /// Brings the mirror up to date, whatever says to wait.
+    void capture(Mirror& mirror) {
+        if (mirror.unread == 0) return;
+        // The header stays unread for as long as it says that nobody gets the actor.
+        if ((mirror.unread & 1) != 0 && mirror.actor->header().remote_role == Role::none) return;
+        const Changes changes = quantising_.capture(mirror, world_.tick);
+        if (changes.fields != 0 || changes.repacked) note_news(mirror, changes);
+        if (mirror.history_blocks != 0)
+            history_.record(mirror.history, mirror.history_blocks, mirror.lanes.data());
+    }
+
+    /// Tells observers of this tick's captures. Until then they send nothing of them, and may still
+    /// lose the right to.
+    void tell_observers();
     void remove(Mirror& mirror);
 
     [[nodiscard]] const MotionHistory& history() const { return history_; }
 
 private:
-    void capture(Mirror& mirror);
-    void tell_observers(const Mirror& mirror, const Changes& changes);
+    static constexpr std::uint32_t cooling_groups = 16;
+
+    using Turn = std::pair<Tick, std::uint32_t>;
+    struct News {
+        std::uint32_t actor;
+        Changes changes;
+    };
+
+    void capture_in_turn(Mirror& mirror);
+    void note_news(Mirror& mirror, const Changes& changes);
+    void tell_news();
     void show_restricted(Mirror& mirror);
     bool show_restricted(Mirror& mirror, const RestrictedItems& list);
-    void record_history();
+    void cool_one_group();
+    void extend_history(Mirror& mirror);
     void release_history(Mirror& mirror);
 
     WorldState& world_;
@@ -50,11 +79,13 @@ private:
     Quantising quantising_;
     MotionHistory history_;
     std::vector<Mirror> mirrors_;  // At the index of the actor's record.
-    std::vector<std::uint32_t> due_;
-    std::set<std::pair<Tick, std::uint32_t>> waiting_;
-    BitSet with_history_;
+    std::vector<News> news_;
+    BitWriter scratch_;
+    std::priority_queue<Turn, std::vector<Turn>, std::greater<>> waiting_;
+    /// Those with a history, by the remainder and then the quotient of their index.
+    std::array<BitSet, cooling_groups> with_history_;
+    std::uint32_t next_to_cool_ = 0;
     BitSet with_restricted_;
-    std::int64_t captures_ = 0;
 };
 
 }  // namespace ft::detail

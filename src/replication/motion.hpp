@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 
 #include "replication/ledger.hpp"
 
@@ -15,6 +14,10 @@ inline constexpr unsigned code_bits = 3;
 inline constexpr std::array<std::uint8_t, 7> code_widths{0, 1, 2, 3, 4, 6, 8};
 inline constexpr std::array<std::uint8_t, 9> code_for_width{0, 1, 2, 3, 4, 5, 5, 6, 6};
 inline constexpr unsigned escape_code = 7;
+
+/// Beyond `widest_with_rotation`, this code says that the rotations follow, each as a whole, and
+/// then an entry for the other lanes.
+inline constexpr unsigned rotations_code = 6;
 
 enum class Escape : std::uint8_t {
     wide,    ///< A width of up to 32 bits, then the residuals.
@@ -40,6 +43,21 @@ inline constexpr auto extrapolation = [] {
     return table;
 }();
 
+/// As a signed number of the lane's width.
+constexpr std::int32_t wrap(Lane difference, Lane spare_bits) {
+    return static_cast<std::int32_t>(difference << spare_bits) >> spare_bits;
+}
+
+/// How far a lane is from a guess, in zigzag order: 0, -1, 1, -2 and so on.
+constexpr Lane residual(Lane lane, Lane guess, Lane spare_bits) {
+    const std::int32_t miss = wrap(lane - guess, spare_bits);
+    return (static_cast<Lane>(miss) << 1) ^ static_cast<Lane>(miss >> 31);
+}
+
+constexpr Lane corrected(Lane guess, Lane residual, Lane spare_bits) {
+    return (guess + ((residual >> 1) ^ (0U - (residual & 1)))) << spare_bits >> spare_bits;
+}
+
 /// Guesses an actor's lanes. All arithmetic is modulo each lane's width, so angles wrap.
 struct Guess {
     const Lane* newest;
@@ -50,28 +68,42 @@ struct Guess {
     [[nodiscard]] Lane operator()(unsigned lane) const;
 };
 
-void write_motion(const Guess& guess, const Lane* lanes, LaneMask hot, BitWriter& out);
+void write_motion(const ClassLayout& layout, const Guess& guess, const Lane* lanes, LaneMask hot,
+                  BitWriter& out);
 
 /// `code` has been read already; an escape must have been `wide`.
-void read_motion(const Guess& guess, Lane* lanes, LaneMask hot, unsigned code, BitReader& in);
+void read_motion(const ClassLayout& layout, const Guess& guess, Lane* lanes, LaneMask hot,
+                 unsigned code, BitReader& in);
 
 /// The rows of every age on one tick.
 struct MotionRows {
     std::array<const Lane*, history_rows> by_age{};
     const Lane* spare_bits = nullptr;
+    std::size_t blocks = 0;
 
     MotionRows() = default;
     MotionRows(const MotionHistory& history, Tick now);
+    void prefetch_for(const Ledger& ledger, Tick now) const;
     [[nodiscard]] Guess guess(MotionHistory::Place place, Baselines ages) const {
         return {by_age[ages.newest] + place, by_age[ages.older] + place, spare_bits + place, ages};
     }
 };
 
-/// Writes the same bits as `write_motion` for as many entries as it can, and returns how many. It
-/// stops before one that needs an escape, has a hot lane past the eighth, or might pass
-/// `bit_limit`.
-using MotionKernel = std::size_t (*)(std::span<const Ledger::Entry> entries, const MotionRows& rows,
-                                     unsigned shift, std::size_t bit_limit, BitWriter& out);
+/// What `write_motion` would write for an entry. All zero if that is not known.
+struct MotionCode {
+    static constexpr unsigned plain_bit = 7;
+
+    std::uint64_t word = 0;
+
+    [[nodiscard]] std::uint64_t bits() const { return word >> 8; }
+    [[nodiscard]] unsigned size() const { return word % 64; }
+    [[nodiscard]] bool plain() const { return (word >> plain_bit & 1) != 0; }
+};
+
+/// Gives the code of each of a ledger's entries, but for those that need an escape, a rotation as a
+/// whole or a hot lane past the eighth.
+using MotionKernel = void (*)(const Ledger& ledger, const MotionRows& rows, unsigned shift,
+                              MotionCode* codes);
 
 /// The one for AVX2 and BMI2, or null if this processor lacks them.
 MotionKernel vector_kernel();

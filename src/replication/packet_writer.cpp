@@ -1,11 +1,8 @@
 #include "replication/packet_writer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "replication/packet_layout.hpp"
-#include "world/ownership.hpp"
 
 namespace ft::detail {
 namespace {
@@ -15,43 +12,21 @@ constexpr std::size_t packet_bit_limit = max_payload_size * 8 - closing_bits;
 /// The most that is sure to fit in an empty packet.
 constexpr std::size_t part_bytes = max_payload_size - 64;
 
-/// An actor that would make the group too large is sent as it is to any viewer, from the next tick.
-void stop_predicting(ActorRecord& actor) {
-    actor.world->report(
-        ErrorCode::over_limit,
-        fmt::format("a {} is no longer predicted: a prediction group holds at most {} bytes",
-                    actor.layout->name(), max_group_bytes));
-    actor.world->facade.after({}, [self = handle(actor)](Step& /*step*/) {
-        self.set_remote_role(Role::simulated_proxy);
-        if (self) self.world().find(self.owner()).release(self);
-    });
-}
-
 }  // namespace
 
-PacketWriter::PacketWriter(Viewer& viewer, TickContext& context)
+PacketWriter::PacketWriter(Viewer& viewer, const TickContext& context, Draft& draft)
     : viewer_(viewer),
       context_(context),
-      out_(context.out),
-      note_(context.note),
+      out_(draft.out),
+      note_(draft.note),
+      codes_(draft.codes),
       shift_(viewer.ledger_.shift_to(context.now)) {
-    const std::vector<ActorRecord*>& members = viewer.player_.predicted;
-    GroupSender& group = viewer.group_;
-    if (!members.empty() || group.in_use() || viewer.acknowledgements.front() != 0) {
-        const bool has_events = !viewer.player_.world->catalog->events.empty();
-        group.begin(has_events ? std::optional(viewer.keyed_events_) : std::nullopt,
-                    viewer.acknowledgements);
-        for (ActorRecord* actor : members) {
-            const Mirror& mirror = viewer.mirrors_[actor->index];
-            const Observer* observer = mirror.observer(viewer.index_);
-            if (observer == nullptr) continue;
-            const FieldMask allowed = viewer.slots_[observer->slot].allowed;
-            if (!group.add(*actor, allowed, mirror.large)) stop_predicting(*actor);
-        }
-        if (group.finish(context.now) && !must_wait(group.message())) {
-            send_in_parts(group.message(), false);
-            return;
-        }
+    codes_.resize(std::max(codes_.size(), viewer.ledger_.entries().size()));
+    if (context.kernel != nullptr)
+        context.kernel(viewer.ledger_, context.rows, shift_, codes_.data());
+    if (std::exchange(viewer.group_due_, false) && !must_wait(viewer.group_.message())) {
+        send_in_parts(viewer.group_.message(), false);
+        return;
     }
     begin_packet();
 }
@@ -179,7 +154,7 @@ std::size_t PacketWriter::measure(SlotIndex index) {
 
 PacketNote::Item PacketWriter::write_item(SlotIndex index) {
     if (!viewer_.slots_[index].streamed) return write_record(index, 0);
-    return write_entry(*viewer_.ledger_.find(index)).value_or(PacketNote::Item{index});
+    return write_entry(viewer_.ledger_.rank_of(index)).value_or(PacketNote::Item{index});
 }
 
 PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) {
@@ -188,30 +163,52 @@ PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) 
         out_.write_bits(viewer_.endings_.at(index));
         return {.slot = index, .ends = true};
     }
-    viewer_.write_record(viewer_.head_for(index, streamed), slot, out_);
+    viewer_.write_record(index, streamed, out_);
     return {.slot = index, .hot = slot.hot, .announces_hot = slot.announce_hot};
 }
 
-std::optional<PacketNote::Item> PacketWriter::write_entry(const Ledger::Entry& entry) {
-    const std::optional<Baselines> ages = Ledger::baselines(entry, shift_);
+std::optional<PacketNote::Item> PacketWriter::write_entry(std::size_t rank) {
+    const MotionCode code = codes_[rank];
+    if (code.plain()) {
+        out_.write(code.bits(), code.size());
+        return std::nullopt;
+    }
+    const Ledger::Entry& entry = viewer_.ledger_.entries()[rank];
+    const std::optional<Baselines> ages =
+        Ledger::baselines(viewer_.ledger_.versions()[rank], shift_);
     const Slot& slot = viewer_.slots_[entry.slot];
-    MotionHistory::Place place = entry.plain;
+    const bool plain = entry.plain != 0;
     std::optional<PacketNote::Item> item;
     // A patch may be as large as a record and its motion, which leaves no room for receipts.
-    if (!ages ||
-        (place == MotionHistory::nowhere && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0 ||
-                                             viewer_.receipts_.any(entry.slot)))) {
+    if (!ages || (!plain && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0 ||
+                             viewer_.receipts_.any(entry.slot)))) {
         write_escape(Escape::record, out_);
         return write_record(entry.slot, 0);
     }
-    if (place == MotionHistory::nowhere) {
+    if (!plain) {
         write_escape(Escape::patch, out_);
         item = write_record(entry.slot, entry.lanes);
-        place = viewer_.mirrors_[slot.actor].history;
     }
-    write_motion(context_.rows.guess(place, *ages), context_.rows.by_age[0] + place, entry.lanes,
-                 out_);
+    const Mirror& mirror = viewer_.mirrors_[slot.actor];
+    if (code.size() != 0 && entry.place == mirror.history) {
+        out_.write(code.bits(), code.size());
+    } else {
+        write_motion(*mirror.layout, context_.rows.guess(mirror.history, *ages),
+                     context_.rows.by_age[0] + mirror.history, entry.lanes, out_);
+    }
     return item;
+}
+
+/// As many as have a code and are sure to fit. Returns the rank of the next.
+std::size_t PacketWriter::write_plain_entries(std::size_t rank) {
+    const std::size_t room =
+        (packet_bit_limit - std::min(packet_bit_limit, out_.bit_count())) / max_bits_at_once;
+    const MotionCode* next = codes_.data() + rank;
+    const MotionCode* const end =
+        codes_.data() + std::min(viewer_.ledger_.entries().size(), rank + room);
+    BitWriter::Run run(out_, packet_bit_limit);
+    for (; next != end && next->plain(); ++next) run.write(next->bits(), next->size());
+    return static_cast<std::size_t>(next - codes_.data());
 }
 
 void PacketWriter::commit(const PacketNote::Item& item) {
@@ -254,13 +251,10 @@ std::size_t PacketWriter::fill_stream(std::size_t rank) {
     const std::span<const Ledger::Entry> entries = viewer_.ledger_.entries();
     const std::size_t first = rank;
     for (; rank < entries.size(); ++rank) {
-        if (context_.kernel != nullptr) {
-            rank += context_.kernel(entries.subspan(rank), context_.rows, shift_, packet_bit_limit,
-                                    out_);
-            if (rank == entries.size()) break;
-        }
+        rank = write_plain_entries(rank);
+        if (rank == entries.size()) break;
         const std::size_t mark = out_.bit_count();
-        const std::optional<PacketNote::Item> item = write_entry(entries[rank]);
+        const std::optional<PacketNote::Item> item = write_entry(rank);
         if (out_.bit_count() > packet_bit_limit) {
             out_.rewind(mark);
             break;

@@ -13,15 +13,20 @@ struct TickContext {
     Tick now;
     MotionRows rows;
     MotionKernel kernel = nullptr;
+};
+
+/// Room for the packet in hand.
+struct Draft {
     BitWriter out;
     SentNote note;
+    std::vector<MotionCode> codes;  ///< By rank.
 };
 
 /// Writes one viewer's packets for one tick, and starts another whenever one is full. The loading
 /// progress and the prediction group go first, whatever the budget.
 class PacketWriter {
 public:
-    PacketWriter(Viewer& viewer, TickContext& context);
+    PacketWriter(Viewer& viewer, const TickContext& context, Draft& draft);
 
     /// Slots that follow in rising order are expected to lie about this far apart.
     void expect_gaps(std::size_t gap);
@@ -50,13 +55,15 @@ private:
     std::size_t fill_stream(std::size_t rank);
     PacketNote::Item write_item(SlotIndex index);
     PacketNote::Item write_record(SlotIndex index, LaneMask streamed);
-    std::optional<PacketNote::Item> write_entry(const Ledger::Entry& entry);
+    std::optional<PacketNote::Item> write_entry(std::size_t rank);
+    std::size_t write_plain_entries(std::size_t rank);
     void commit(const PacketNote::Item& item);
 
     Viewer& viewer_;
-    TickContext& context_;
+    const TickContext& context_;
     BitWriter& out_;
     SentNote& note_;
+    std::vector<MotionCode>& codes_;
     unsigned shift_;
     std::size_t bits_sent_ = 0;
     unsigned gap_order_ = 0;

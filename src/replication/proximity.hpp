@@ -1,94 +1,106 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
-#include <glm/ext/vector_double3.hpp>
-
-#include "foretick/world/options.hpp"
+#include "core/bit_set.hpp"
+#include "core/cache.hpp"
+#include "replication/grid.hpp"
 
 namespace ft::detail {
+
+inline double distance_squared(const glm::dvec3& a, const glm::dvec3& b) {
+    const glm::dvec3 d = a - b;
+    return d.x * d.x + d.y * d.y + d.z * d.z;
+}
 
 /// Finds the moments at which a watcher comes within a body's radius or leaves it, exactly, and
 /// without looking at most pairs.
 ///
 /// Everything has an anchor, which moves only when it has strayed by more than a slack of 3 m. By
 /// their anchors a pair is surely inside, surely outside, or near the edge. Only the pairs near
-/// the edge are tested on each tick.
+/// the edge are tested on each tick. A body has no slack until it first moves, which halves its
+/// edge.
 class Proximity {
 public:
-    struct Crossing {
-        std::uint32_t watcher;
-        std::uint32_t body;
+    /// Each body will have one of these radii.
+    Proximity(const GameOptions& game, const std::vector<double>& radii);
 
-        friend auto operator<=>(const Crossing&, const Crossing&) = default;
-    };
-
-    Proximity(const GameOptions& game, double largest_radius);
+    /// Each body and watcher needs room first.
+    void make_room(std::size_t bodies, std::size_t watchers);
 
     /// Adds the body if it is new. Its radius never changes.
-    void move_body(std::uint32_t body, glm::dvec3 position, double radius);
-    void remove_body(std::uint32_t body);
-    [[nodiscard]] bool has_body(std::uint32_t body) const {
-        return body < bodies_.size() && bodies_[body].now.radius != 0;
+    void move_body(std::uint32_t body, const glm::dvec3& position, std::uint32_t which_radius) {
+        Body& moved = bodies_[body];
+        moved.position = position;
+        if (!(distance_squared(moved.anchor, position) <= kinds_[moved.kind].slack))
+            reanchor_body(body, which_radius);
     }
+    void remove_body(std::uint32_t body);
+    [[nodiscard]] bool has_body(std::uint32_t body) const { return bodies_[body].kind != absent; }
+    void prefetch_body(std::uint32_t body) const { prefetch(&bodies_[body]); }
 
-    /// Nothing takes the watcher away.
-    void move_watcher(std::uint32_t watcher, std::optional<glm::dvec3> position);
+    /// Finds the watcher's crossings; nothing takes it away. Different watchers may move at once,
+    /// on different threads. Each must then `settle` before any body moves.
+    void move_watcher(std::uint32_t watcher, const std::optional<glm::dvec3>& position);
 
-    /// Every pair that has crossed since the last call, and perhaps a few that have not. They are
+    /// Every body that has crossed since the last time, and perhaps a few that have not. They are
     /// sorted, so that their order tells nothing of where other bodies have been.
-    const std::vector<Crossing>& crossings();
+    [[nodiscard]] const std::vector<std::uint32_t>& crossings(std::uint32_t watcher) const {
+        return watchers_[watcher].crossed;
+    }
+    void settle(std::uint32_t watcher);
 
     [[nodiscard]] bool within(std::uint32_t watcher, std::uint32_t body) const;
+    /// Adds at least the bodies that it is within.
+    void gather_near(std::uint32_t watcher, BitSet& bodies) const;
     [[nodiscard]] std::size_t memory(std::uint32_t watcher) const;
 
 private:
     enum class Zone : std::uint8_t { inside, edge, outside };
 
-    struct Ball {
-        glm::dvec3 centre{0};
-        double radius = 0;  // Zero for a body that is not there.
+    using Resident = Grid::Resident;
+
+    /// A radius, with or without slack. All are squares of distances.
+    struct Kind {
+        double radius = -1;
+        double inner = -1;
+        double outer = -1;
+        double slack = -1;
     };
-    struct Body {
-        Ball now;
+    static constexpr std::uint32_t absent = 0;
+
+    struct alignas(cache_line) Body {
+        glm::dvec3 position{0};
         glm::dvec3 anchor{0};
-    };
-    struct Resident {
-        Ball anchor;
-        std::uint32_t body;
+        Grid::Cell* cell = nullptr;
+        std::uint32_t kind = absent;
     };
     struct EdgePair {
         std::uint32_t body;
         bool inside;
     };
-    struct Watcher {
+    struct alignas(cache_line) Watcher {
         std::optional<glm::dvec3> anchor;
         glm::dvec3 position{0};
         std::vector<EdgePair> edge;
+        std::vector<std::uint32_t> crossed;
+        Grid::Area area;  // Of the cells that list it.
+        bool reanchored = false;
     };
 
-    [[nodiscard]] Zone zone(const std::optional<glm::dvec3>& watcher, const Ball& body) const;
-    [[nodiscard]] std::int64_t column(double coordinate) const;
-    std::vector<Resident>& cell_at(glm::dvec3 position);
-    void each_near(glm::dvec3 position, const auto& visit) const;
-    void reanchor_body(std::uint32_t body, const Ball& from, const Ball& to);
-    void reanchor_watcher(std::uint32_t index, const std::optional<glm::dvec3>& to);
+    [[nodiscard]] Zone zone(const std::optional<glm::dvec3>& watcher, const Resident& body) const;
+    void reanchor_body(std::uint32_t body, std::uint32_t which_radius);
+    void reanchor_body(const Resident& to);
+    static void change_zone(Watcher& watcher, std::uint32_t body, Zone before, Zone after);
+    void reanchor_watcher(Watcher& watcher, const std::optional<glm::dvec3>& to);
 
-    glm::length_t across_;
-    glm::length_t along_;
     double slack_;
-    double reach_;
-    double cell_size_;
+    std::vector<Kind> kinds_;  // After the absent one, two for each radius.
+    Grid grid_;
     std::vector<Body> bodies_;
     std::vector<Watcher> watchers_;
-    std::vector<std::uint32_t> present_watchers_;
-    std::unordered_map<std::uint64_t, std::vector<Resident>> cells_;
-    std::vector<Crossing> found_;
-    std::vector<Crossing> reported_;
 };
 
 }  // namespace ft::detail

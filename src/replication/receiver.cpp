@@ -14,6 +14,11 @@ constexpr std::size_t max_bytes_in_parts = 2 * std::max(max_group_bytes, max_rec
 
 }  // namespace
 
+Receiver::Receiver(const Catalog& catalog) : catalog_(catalog) {
+    for (const ClassLayout& layout : catalog.classes)
+        most_lanes_ = std::max(most_lanes_, layout.field_of_lane.size());
+}
+
 bool Receiver::read(const Packet& packet, double drawn_tick) {
     enter_settled(packet.settled);
     BitReader in(packet.payload);
@@ -77,8 +82,8 @@ bool Receiver::read_part(BitReader& in) {
 void Receiver::read_item(SlotIndex index, BitReader& in) {
     PacketNote& note = unsettled_.back();
     const std::size_t noted = note.items.size();
-    if (const Ledger::Entry* entry = ledger_.find(index)) {
-        if (!read_entry(*entry, in)) in.fail();
+    if (ledger_.has(index)) {
+        if (!read_entry(ledger_.rank_of(index), in)) in.fail();
     } else {
         read_record(index, in);
     }
@@ -102,12 +107,13 @@ void Receiver::read_stream(BitReader& in) {
     const std::vector<Ledger::Entry>& entries = ledger_.entries();
     const std::size_t first = in.read_below(entries.size());
     std::size_t rank = first;
-    while (rank < entries.size() && in.ok() && read_entry(entries[rank], in)) ++rank;
+    while (rank < entries.size() && in.ok() && read_entry(rank, in)) ++rank;
     if (rank > first) unsettled_.back().set_streamed(entries[first].slot, entries[rank - 1].slot);
 }
 
 /// False at a stop.
-bool Receiver::read_entry(const Ledger::Entry& entry, BitReader& in) {
+bool Receiver::read_entry(std::size_t rank, BitReader& in) {
+    const Ledger::Entry& entry = ledger_.entries()[rank];
     auto code = static_cast<unsigned>(in.read(code_bits));
     const auto escape = [&] {
         return code == escape_code ? static_cast<Escape>(in.read(2)) : Escape::wide;
@@ -123,21 +129,23 @@ bool Receiver::read_entry(const Ledger::Entry& entry, BitReader& in) {
             break;
         case Escape::wide: break;
     }
-    if (in.ok()) read_motion(entry, code, patched, in);
+    if (in.ok()) read_motion(rank, code, patched, in);
     return true;
 }
 
-void Receiver::read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched,
-                           BitReader& in) {
+void Receiver::read_motion(std::size_t rank, unsigned code, Sample* patched, BitReader& in) {
+    const Ledger::Entry& entry = ledger_.entries()[rank];
     const std::shared_ptr<Replica>& replica = slots_[entry.slot].replica;
-    const std::optional<Baselines> ages = Ledger::baselines(entry, ledger_.shift_to(tick_));
+    const std::optional<Baselines> ages =
+        Ledger::baselines(ledger_.versions()[rank], ledger_.shift_to(tick_));
     if (!ages || !replica || replica->ended_at || replica->rows.empty()) return in.fail();
     const ClassLayout& layout = *replica->layout;
     const std::size_t width = layout.spare_bits.size();
     const auto row = [&](unsigned age) { return &replica->rows[row_of(tick_ - age) * width]; };
 
     std::array<Lane, max_moving_lanes> lanes;  // Only the hot ones are read.
-    detail::read_motion({row(ages->newest), row(ages->older), layout.spare_bits.data(), *ages},
+    detail::read_motion(layout,
+                        {row(ages->newest), row(ages->older), layout.spare_bits.data(), *ages},
                         lanes.data(), entry.lanes, code, in);
     FieldMask changed = 0;
     each_bit(entry.lanes, [&](std::uint32_t lane) {
@@ -213,6 +221,7 @@ Sample& Receiver::push_sample(const std::shared_ptr<Replica>& replica) {
     sample.tick = tick_;
     sample.known_from = drawn_tick_;
     sample.head = {.member = replica && replica->member};
+    sample.lanes.reserve(most_lanes_);
     sample.packed.clear();
     return sample;
 }

@@ -54,7 +54,7 @@ struct Sample {
 /// Decodes a server's packets into samples and prediction groups. It touches no actor.
 class Receiver {
 public:
-    explicit Receiver(const Catalog& catalog) : catalog_(catalog) {}
+    explicit Receiver(const Catalog& catalog);
 
     /// False if the packet is malformed, after which the connection must end.
     bool read(const Packet& packet, double drawn_tick);
@@ -79,14 +79,15 @@ private:
     void read_lists(BitReader& in);
     void read_item(SlotIndex index, BitReader& in);
     void read_stream(BitReader& in);
-    bool read_entry(const Ledger::Entry& entry, BitReader& in);
-    void read_motion(const Ledger::Entry& entry, unsigned code, Sample* patched, BitReader& in);
+    bool read_entry(std::size_t rank, BitReader& in);
+    void read_motion(std::size_t rank, unsigned code, Sample* patched, BitReader& in);
     Sample* read_record(SlotIndex index, BitReader& in);
     bool admit_spawn(SlotIndex index, const RecordHead& head);
     Sample& push_sample(const std::shared_ptr<Replica>& replica);
     void keep_version(Replica& replica) const;
 
     const Catalog& catalog_;
+    std::size_t most_lanes_ = 0;  // Of any class, so that a sample can serve for any.
     std::vector<Slot> slots_;
     Ledger ledger_;
     Ring<PacketNote> unsettled_;

@@ -99,6 +99,22 @@ void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* 
     });
 }
 
+void prepare_record(Mirror& mirror, const Catalog& catalog, BitWriter& scratch) {
+    Mirror::ColdChange& change = mirror.cold_change;
+    bool lasting = true;
+    each_bit(change.fields, [&](std::uint32_t index) {
+        const FieldLayout& field = mirror.layout->fields[index];
+        lasting &= !field.packed() && (field.moving_lanes & mirror.hot) == 0;
+        for (const Leaf& leaf : field.leaves) lasting &= leaf.number.kind != Quantiser::Kind::tick;
+    });
+    if (!lasting) return;
+    scratch.clear();
+    write_record({.fields = change.fields}, catalog, &mirror, never, never, scratch);
+    if (scratch.bit_count() > max_bits_at_once) return;
+    change.record_bits = static_cast<unsigned>(scratch.bit_count());
+    change.record = BitReader(scratch.bytes()).read(change.record_bits);
+}
+
 RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in) {
     RecordHead head;
     bool special = read_opening(head, in);

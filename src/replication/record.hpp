@@ -48,6 +48,9 @@ struct RecordHead {
 void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
                   Tick now, BitWriter& out);
 
+/// Writes the record of the mirror's cold change for all viewers at once, if it can be.
+void prepare_record(Mirror& mirror, const Catalog& catalog, BitWriter& scratch);
+
 /// `known` is the class of the actor that the slot holds, if any.
 RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in);
 void read_record_fields(const RecordHead& head, const ClassLayout& layout, Lane* lanes,

@@ -11,11 +11,11 @@ namespace {
 /// Parents and owners together can form a loop, so walks along them end here.
 constexpr std::size_t max_depth = 2 * max_chain_length;
 
-double largest_radius(const Catalog& catalog) {
-    double largest = 0;
+std::vector<double> radii_of(const Catalog& catalog) {
+    std::vector<double> radii(catalog.classes.size());
     for (const ClassLayout& layout : catalog.classes)
-        largest = std::max(largest, layout.options().relevant_within);
-    return largest;
+        radii[layout.index] = layout.options().relevant_within;
+    return radii;
 }
 
 std::uint32_t watcher_for(const Viewer& viewer, std::size_t viewpoint) {
@@ -32,37 +32,74 @@ bool refresh(Facts& known, const ConditionSet& conditions, ActorRecord& actor) {
     return std::exchange(known, facts) != facts;
 }
 
+/// Whether it can be relevant to a viewer for another reason than its distance.
+bool has_ties(const ActorRecord& actor) {
+    return actor.header().owner != PlayerId::none || actor.predictor != nullptr || leader_id(actor);
+}
+
+void find_viewpoints(const PlayerRecord& player, const std::vector<Viewpoint>& earlier,
+                     std::vector<Viewpoint>& viewpoints) {
+    viewpoints.clear();
+    const auto add = [&](const Viewpoint& viewpoint) {
+        if (viewpoint.actor == Actor{}) return viewpoints.push_back(viewpoint);
+        if (const std::optional<glm::dvec3> location = viewpoint.actor.location())
+            viewpoints.push_back({viewpoint.actor, *location, viewpoint.direction});
+    };
+    std::ranges::for_each(player.viewpoints, add);
+    const std::size_t followed = player.viewpoints.empty() ? player.controlled.size() : 0;
+    for (std::size_t i = 0; i < std::min(followed, max_viewpoints); ++i)
+        add({.actor = handle(*player.controlled[i])});
+    if (!viewpoints.empty()) return;
+    // A player whose actor has died goes on seeing from where it last was.
+    for (const Viewpoint& last : earlier)
+        add({.position = last.position, .direction = last.direction});
+}
+
 }  // namespace
 
-Relevancy::Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers)
+Relevancy::Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers,
+                     const Workers& workers)
     : world_(world),
       mirrors_(mirrors),
       viewers_(viewers),
-      proximity_(world.catalog->options(), largest_radius(*world.catalog)) {}
+      workers_(workers),
+      proximity_(world.catalog->options(), radii_of(*world.catalog)) {
+    for (const ClassLayout& layout : world.catalog->classes) {
+        only_moves_.push_back(!layout.base && !layout.field_conditions.tests_actor() &&
+                              !layout.visible.tests_actor() && !layout.relevant.tests_actor());
+    }
+}
 
 void Relevancy::add(const Viewer& viewer) {
     if (viewer.index() >= interests_.size()) interests_.resize(viewer.index() + 1);
     interests_[viewer.index()] = {};
+    proximity_.make_room(0, watcher_for(viewer, max_viewpoints));
 }
 
 void Relevancy::remove(const Viewer& viewer) {
-    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i)
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) {
         proximity_.move_watcher(watcher_for(viewer, i), std::nullopt);
+        proximity_.settle(watcher_for(viewer, i));
+    }
 }
 
-void Relevancy::note(Mirror& mirror) {
+void Relevancy::note_in_full(Mirror& mirror) {
     ActorRecord& actor = *mirror.actor;
     const ClassLayout& layout = *mirror.layout;
-    if (layout.options().relevant_within > 0) locate(actor);
+    const bool ranged = layout.options().relevant_within > 0;
+    const bool is_new = ranged && !proximity_.has_body(actor.index);
+    if (ranged) locate(actor);
     bool changed = (actor.touched & 1) != 0;
+    if (changed) far_reaching_.set(actor.index, !ranged || has_ties(actor));
     changed |= refresh(mirror.field_facts, layout.field_conditions, actor);
     changed |= refresh(mirror.visible_facts, layout.visible, actor);
     changed |= refresh(mirror.relevant_facts, layout.relevant, actor);
-    if (mirror.pristine && (mirrors_.capture_early(mirror) || mirror.called)) {
+    if (mirror.pristine && (mirror.has_changed() || mirror.called)) {
         mirror.pristine = false;
         changed = true;
     }
-    if (changed) changed_.push_back(actor.index);
+    // Those who are in range of a new actor hear of it as a crossing.
+    if (changed && (!is_new || has_ties(actor))) changed_.push_back(actor.index);
 }
 
 void Relevancy::locate(const ActorRecord& actor) {
@@ -71,66 +108,73 @@ void Relevancy::locate(const ActorRecord& actor) {
     // A rider whose base has gone stays where it was last.
     const std::optional<glm::dvec3> position = position_of(actor);
     if (!position && proximity_.has_body(actor.index)) return;
-    proximity_.move_body(actor.index, position.value_or(glm::dvec3{0}),
-                         layout.options().relevant_within);
+    proximity_.move_body(actor.index, position.value_or(glm::dvec3{0}), layout.index);
 }
 
 void Relevancy::update() {
     riding_.each([&](std::uint32_t rider) { locate(*world_.actors[rider]); });
-    for (const auto& viewer : viewers_) {
-        if (viewer) update_viewpoints(*viewer);
-    }
-    for (const Proximity::Crossing& crossing : proximity_.crossings()) {
-        if (Viewer* viewer = viewers_[crossing.watcher / max_viewpoints].get())
-            review(*viewer, mirrors_.all()[crossing.body]);
-    }
+    workers_.each(viewers_.size(), [&](std::size_t index, std::size_t /*share*/) {
+        if (viewers_[index]) look(*viewers_[index]);
+    });
     for (const auto& viewer : viewers_) {
         if (viewer) update(*viewer);
     }
     changed_.clear();
 }
 
-void Relevancy::update_viewpoints(Viewer& viewer) {
-    const PlayerRecord& player = viewer.player();
-    viewpoints_ = player.viewpoints;
-    for (ActorRecord* actor : player.controlled) {
-        if (player.viewpoints.empty() && viewpoints_.size() < max_viewpoints)
-            viewpoints_.push_back({.actor = handle(*actor)});
-    }
-    std::erase_if(viewpoints_, [](Viewpoint& viewpoint) {
-        if (viewpoint.actor == Actor{}) return false;
-        const std::optional<glm::dvec3> location = viewpoint.actor.location();
-        viewpoint.position = location.value_or(viewpoint.position);
-        return !location;
-    });
-    // A player whose actor has died goes on seeing from where it last was.
-    if (viewpoints_.empty()) {
-        for (const Viewpoint& last : viewer.viewpoints)
-            viewpoints_.push_back({.position = last.position, .direction = last.direction});
-    }
-    for (std::size_t i = 0; i < std::max(viewpoints_.size(), viewer.viewpoints.size()); ++i) {
-        const bool kept = i < viewpoints_.size();
+void Relevancy::look(Viewer& viewer) {
+    std::vector<Viewpoint>& earlier = interests_[viewer.index()].earlier_viewpoints;
+    std::vector<Viewpoint>& viewpoints = viewer.viewpoints;
+    earlier.swap(viewpoints);
+    find_viewpoints(viewer.player(), earlier, viewpoints);
+    for (std::size_t i = 0; i < std::max(viewpoints.size(), earlier.size()); ++i) {
+        const bool kept = i < viewpoints.size();
         proximity_.move_watcher(watcher_for(viewer, i),
-                                kept ? std::optional(viewpoints_[i].position) : std::nullopt);
-        const Actor before = i < viewer.viewpoints.size() ? viewer.viewpoints[i].actor : Actor{};
-        const Actor after = kept ? viewpoints_[i].actor : Actor{};
-        for (const Actor& actor : {before, after}) {
-            if (before != after && actor) changed_.push_back(living(actor)->index);
+                                kept ? std::optional(viewpoints[i].position) : std::nullopt);
+        for (const std::uint32_t actor : proximity_.crossings(watcher_for(viewer, i))) {
+            prefetch_all(&mirrors_.all()[actor]);
+            prefetch(&world_.actors[actor]);
         }
     }
-    viewer.viewpoints = viewpoints_;
 }
 
 void Relevancy::update(Viewer& viewer) {
     Interest& interest = interests_[viewer.index()];
     std::vector<Mirror>& mirrors = mirrors_.all();
-    interest.everything |= std::exchange(viewer.player().changed, false);
-    if (std::exchange(interest.everything, false)) {
-        for (Mirror& mirror : mirrors) review(viewer, mirror);
-        return;
+    const std::vector<Viewpoint>& earlier = interest.earlier_viewpoints;
+    for (std::size_t i = 0; i < std::max(viewer.viewpoints.size(), earlier.size()); ++i) {
+        review_crossings(viewer, i);
+        const Actor before = i < earlier.size() ? earlier[i].actor : Actor{};
+        const Actor after = i < viewer.viewpoints.size() ? viewer.viewpoints[i].actor : Actor{};
+        for (const Actor& actor : {before, after}) {
+            if (before != after && actor) review(viewer, mirrors_[*living(actor)]);
+        }
     }
+    interest.everything |= std::exchange(viewer.player().changed, false);
+    if (std::exchange(interest.everything, false)) return review_everything(viewer);
     interest.watched.each([&](std::uint32_t actor) { review(viewer, mirrors[actor]); });
     for (const std::uint32_t actor : changed_) review(viewer, mirrors[actor]);
+}
+
+void Relevancy::review_crossings(Viewer& viewer, std::size_t viewpoint) {
+    const std::uint32_t watcher = watcher_for(viewer, viewpoint);
+    for (const std::uint32_t actor : proximity_.crossings(watcher))
+        review(viewer, mirrors_.all()[actor]);
+    proximity_.settle(watcher);
+}
+
+/// All that it has or could have, which in a large world is little of what there is.
+void Relevancy::review_everything(Viewer& viewer) {
+    gathered_ = far_reaching_;
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i) {
+        proximity_.gather_near(watcher_for(viewer, i), gathered_);
+        if (const ActorRecord* actor = living(viewer.viewpoints[i].actor))
+            gathered_.insert(actor->index);
+    }
+    for (const Slot& slot : viewer.slots()) {
+        if (slot.state == Slot::State::open) gathered_.insert(slot.actor);
+    }
+    gathered_.each([&](std::uint32_t actor) { review(viewer, mirrors_.all()[actor]); });
 }
 
 void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
@@ -151,9 +195,9 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
         close(viewer, mirror, Ending::concealed);
     } else if (observer != nullptr) {
         // A follower's leader has had the grace period for both.
-        interest.leaving.try_emplace(
-            actor.index,
-            world_.tick + (leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks));
+        const std::int64_t grace = leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks;
+        if (!interest.leaving.contains(actor.index))
+            interest.leaving[actor.index] = world_.tick + grace;
         allow_fields(pair, observer->slot);
     }
     interest.watched.set(actor.index, pair.watch);
@@ -216,7 +260,7 @@ void Relevancy::allow_fields(Pair& pair, SlotIndex slot) {
     const FieldMask first =
         pair.viewer.slot(slot).spawn_acked ? 0 : conditions.evaluate(facts | initial_fact);
     // What is newly shown must be current, even of an actor that is dormant or updated seldom.
-    if (pair.viewer.allow(slot, first, later)) mirrors_.hurry(pair.mirror);
+    if (pair.viewer.allow(slot, first, later)) mirrors_.capture(pair.mirror);
 }
 
 Mirror* Relevancy::leader_of(const ActorRecord& actor) const {
@@ -262,6 +306,7 @@ void Relevancy::close_all(Mirror& mirror, Ending ending) {
         close(*viewers_[mirror.observers.back().viewer], mirror, ending);
     proximity_.remove_body(mirror.actor->index);
     riding_.erase(mirror.actor->index);
+    far_reaching_.erase(mirror.actor->index);
     for (Interest& interest : interests_) interest.watched.erase(mirror.actor->index);
     note_dependents(*mirror.actor);
 }
@@ -283,7 +328,7 @@ std::size_t Relevancy::memory(const Viewer& viewer) const {
     constexpr std::size_t map_node = 64;
     const Interest& interest = interests_[viewer.index()];
     std::size_t bytes =
-        sizeof interest + interest.watched.memory() + interest.leaving.size() * map_node;
+        sizeof interest + interest.watched.memory() + interest.leaving.allocated() * map_node;
     for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i)
         bytes += proximity_.memory(watcher_for(viewer, i));
     return bytes;

@@ -3,8 +3,11 @@
 #include <map>
 #include <vector>
 
+#include "core/recycling.hpp"
+#include "core/workers.hpp"
 #include "replication/mirrors.hpp"
 #include "replication/proximity.hpp"
+#include "world/poses.hpp"
 
 namespace ft::detail {
 
@@ -14,20 +17,32 @@ namespace ft::detail {
 /// may have changed, so that a world at rest costs nothing.
 class Relevancy {
 public:
-    Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers);
+    Relevancy(WorldState& world, Mirrors& mirrors, const Viewers& viewers, const Workers& workers);
 
+    /// For all of the world's actors.
+    void make_room() { proximity_.make_room(world_.actors.size(), 0); }
     void add(const Viewer& viewer);
     void remove(const Viewer& viewer);
 
     /// Takes in an actor that was edited, or that has been called and so must be there for viewers.
-    void note(Mirror& mirror);
+    void note(Mirror& mirror) {
+        const ActorRecord& actor = *mirror.actor;
+        const ClassLayout& layout = *mirror.layout;
+        if ((actor.touched & 1) != 0 || mirror.pristine || !only_moves_[layout.index])
+            return note_in_full(mirror);
+        if (layout.options().relevant_within > 0)
+            proximity_.move_body(actor.index, local_position(layout, actor.block), layout.index);
+    }
+    void prefetch_for_note(const ActorRecord& actor) const {
+        proximity_.prefetch_body(actor.index);
+    }
 
-    /// Opens slots, conceals actors and settles conditions. It comes before the tick's capture, so
+    /// Opens slots, conceals actors and settles conditions. It comes before observers are told, so
     /// that nothing of this tick reaches a viewer that may no longer see it.
     void update();
 
     /// Closes the slots whose grace has run out, and those of actors that are sent once. It comes
-    /// after the capture and the calls, which may have to go with the ending.
+    /// after the changes and the calls, which may have to go with the ending.
     void close_finished();
 
     /// Closes every slot of an actor that has ended or was torn off.
@@ -44,8 +59,10 @@ private:
     struct Interest {
         bool everything = true;  ///< Whether every actor must be judged again.
         BitSet watched;          ///< Actors whose tests of the viewer run on every tick.
-        std::map<std::uint32_t, Tick> leaving;  ///< Actors in their grace period, and when it ends.
+        /// Actors in their grace period, and when it ends.
+        Recycling<std::map<std::uint32_t, Tick>> leaving;
         std::vector<std::uint32_t> sent_once;
+        std::vector<Viewpoint> earlier_viewpoints;  ///< Those of the tick before.
     };
 
     /// One viewer and one actor being judged.
@@ -57,9 +74,12 @@ private:
         std::uint64_t evaluate(const ConditionSet& conditions, const Mirror& subject, Facts facts);
     };
 
+    void note_in_full(Mirror& mirror);
     void locate(const ActorRecord& actor);
-    void update_viewpoints(Viewer& viewer);
+    void look(Viewer& viewer);
     void update(Viewer& viewer);
+    void review_crossings(Viewer& viewer, std::size_t viewpoint);
+    void review_everything(Viewer& viewer);
     void review(Viewer& viewer, Mirror& mirror, std::size_t depth = 0);
     Judgement judge(Pair& pair, bool has_slot);
     bool wanted(Pair& pair);
@@ -73,11 +93,15 @@ private:
     WorldState& world_;
     Mirrors& mirrors_;
     const Viewers& viewers_;
+    const Workers& workers_;
     Proximity proximity_;
+    /// For each class, whether an edit of a component can do no more here than move the actor.
+    std::vector<std::uint8_t> only_moves_;
     BitSet riding_;                       // Actors with a base, which move without being edited.
     std::vector<Interest> interests_;     // For each viewer.
     std::vector<std::uint32_t> changed_;  // Actors to judge again for every viewer.
-    std::vector<Viewpoint> viewpoints_;
+    BitSet far_reaching_;                 // Actors that may be relevant from any distance.
+    BitSet gathered_;
     std::vector<std::uint32_t> due_;
 };
 

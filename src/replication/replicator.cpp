@@ -4,10 +4,11 @@
 
 namespace ft::detail {
 
-Replicator::Replicator(WorldState& world, MotionCoding coding)
+Replicator::Replicator(WorldState& world, MotionCoding coding, ParallelFor parallel_for)
     : world_(world),
+      workers_(std::move(parallel_for)),
       mirrors_(world, viewers_, coding != MotionCoding::records),
-      relevancy_(world, mirrors_, viewers_) {
+      relevancy_(world, mirrors_, viewers_, workers_) {
     if (coding == MotionCoding::vector_stream) context_.kernel = vector_kernel();
 }
 
@@ -31,7 +32,7 @@ void Replicator::replicate() {
     follow_level();
     note_edits();
     relevancy_.update();
-    mirrors_.capture();
+    mirrors_.tell_observers();
     send_calls();
     relevancy_.close_finished();
     close_departed();
@@ -57,24 +58,58 @@ void Replicator::follow_level() {
     newcomers_.clear();
 }
 
-void Replicator::note_edits() {
+void Replicator::make_room() {
     mirrors_.all().resize(world_.actors.size());
-    // NOLINTNEXTLINE(modernize-loop-convert): a game's condition may touch another actor.
+    relevancy_.make_room();
+}
+
+void Replicator::note_edits() {
+    mirrors_.begin_tick();
+    make_room();
+    // NOLINTNEXTLINE(modernize-loop-convert): a game's condition or handler may touch more.
     for (std::size_t i = 0; i < world_.touched.size(); ++i) {
-        ActorRecord& actor = *world_.touched[i];
-        const bool of_this_level =
-            !actor.placement || actor.id == placed_id(level_, actor.id.index);
-        const bool gone_for_good = actor.torn_off && actor.header().remote_role == Role::none;
-        if (mirror_of(&actor) == nullptr && (gone_for_good || !of_this_level)) continue;
-        relevancy_.note(mirrors_.note_edits(actor));
-        if (actor.torn_off && actor.alive()) torn_off_.push_back(&mirrors_[actor]);
+        if (world_.actors.size() != mirrors_.all().size()) make_room();
+        prefetch_edits(i);
+        note_edit(*world_.touched[i]);
+    }
+    while (Mirror* mirror = mirrors_.capture_next_waiting()) {
+        if (mirror->pristine) relevancy_.note(*mirror);
     }
     for (const OutgoingCall& call : world_.outbox) {
         Mirror* mirror = mirror_of(Access::record(call.actor));
         if (mirror == nullptr || std::exchange(mirror->called, true)) continue;
-        mirrors_.hurry(*mirror);
+        mirrors_.capture(*mirror);
         relevancy_.note(*mirror);
     }
+}
+
+/// In three steps, since each tells where the next one's memory is.
+inline void Replicator::prefetch_edits(std::size_t next) {
+    constexpr std::size_t step = 8;
+    const std::vector<ActorRecord*>& touched = world_.touched;
+    const std::vector<Mirror>& mirrors = mirrors_.all();
+    if (next + 3 * step >= touched.size()) return;
+    prefetch(touched[next + 3 * step]);
+
+    const ActorRecord& later = *touched[next + 2 * step];
+    const ValuePart& edited = later.layout->components[std::countr_zero(later.touched)];
+    prefetch(later.block.at(edited.offset));
+    prefetch(later.block.at(edited.offset + std::min(edited.type.size - 1, cache_line)));
+    prefetch(&mirrors[later.index]);
+    relevancy_.prefetch_for_note(later);
+
+    prefetch(mirrors[touched[next + step]->index].lanes.data());
+}
+
+inline void Replicator::note_edit(ActorRecord& actor) {
+    if (mirrors_[actor].actor == nullptr) {
+        const bool of_this_level =
+            !actor.placement || actor.id == placed_id(level_, actor.id.index);
+        const bool gone_for_good = actor.torn_off && actor.header().remote_role == Role::none;
+        if (gone_for_good || !of_this_level) return;
+    }
+    relevancy_.note(mirrors_.note_edits(actor));
+    if (actor.torn_off && actor.alive()) torn_off_.push_back(&actor);
 }
 
 void Replicator::send_calls() {
@@ -90,10 +125,10 @@ void Replicator::send_calls() {
 }
 
 void Replicator::close_departed() {
-    for (Mirror* mirror : torn_off_) {
-        mirror->actor->header().remote_role = Role::none;
-        relevancy_.close_all(*mirror, Ending::torn_off);
-        mirrors_.remove(*mirror);
+    for (ActorRecord* actor : torn_off_) {
+        actor->header().remote_role = Role::none;
+        relevancy_.close_all(mirrors_[*actor], Ending::torn_off);
+        mirrors_.remove(mirrors_[*actor]);
     }
     torn_off_.clear();
     for (const ActorRecord* actor : world_.ended) {
@@ -116,12 +151,16 @@ void Replicator::send_packets() {
     context_.now = world_.tick;
     context_.rows = MotionRows(mirrors_.history(), world_.tick);
     for (const auto& viewer : viewers_) {
-        if (!viewer) continue;
-        viewer->send_large_fields();
-        scheduler_.send(*viewer, context_);
-        for (const SlotIndex slot : scheduler_.left_behind()) {
-            relevancy_.spend(*viewer, mirrors_.all()[viewer->slot(slot).actor], Ending::concealed);
-        }
+        if (viewer) viewer->prepare_group();
+    }
+    schedulers_.resize(workers_.shares(viewers_.size()));
+    workers_.each(viewers_.size(), [this](std::size_t index, std::size_t share) {
+        if (viewers_[index]) schedulers_[share].send(*viewers_[index], context_);
+    });
+    for (Scheduler& scheduler : schedulers_) {
+        for (const auto& [index, actor] : scheduler.left_behind())
+            relevancy_.spend(*viewers_[index], mirrors_.all()[actor], Ending::concealed);
+        scheduler.left_behind().clear();
     }
 }
 

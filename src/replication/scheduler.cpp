@@ -21,6 +21,7 @@ constexpr double learning_rate = 0.25;
 
 constexpr std::size_t packet_bits = max_payload_size * 8;
 constexpr std::size_t usual_gap_bits = 8;
+constexpr std::size_t most_spawn_bits = 256;
 
 // What may be sent on one tick whatever the budget.
 constexpr std::size_t concealment_bits = 2 * packet_bits;
@@ -53,45 +54,54 @@ float nearness(const ActorRecord& actor, std::span<const Viewpoint> viewpoints) 
 
 }  // namespace
 
-void Scheduler::send(Viewer& viewer, TickContext& context) {
+void Scheduler::send(Viewer& viewer, const TickContext& context) {
+    context.rows.prefetch_for(viewer.ledger_, context.now);
+    viewer.take_news();
+    viewer.send_large_fields();
     const std::size_t bit_budget = viewer.outlet_.allowance() * 8;
-    records_.clear();
-    viewer.dirty_.each([&](SlotIndex index) {
-        if (!viewer.slots_[index].streamed) records_.push_back(index);
-    });
-    PacketWriter writer(viewer, context);
-    const bool done = !viewer.behind_ && everything_fits(viewer, writer, bit_budget)
+    const std::size_t most_bits = gather_records(viewer);
+    PacketWriter writer(viewer, context, draft_);
+    const bool done = !viewer.behind_ && everything_fits(viewer, writer, most_bits, bit_budget)
                           ? send_everything(viewer, writer, bit_budget, context.now)
                           : send_by_priority(viewer, writer, bit_budget, context.now);
     writer.finish();
     viewer.behind_ = !done;
 
-    left_behind_.clear();
     if (done) return;
     for (const SlotIndex index : records_) {
         const Slot& slot = viewer.slots_[index];
         const bool unsent = slot.state == Slot::State::open && !slot.sent;
         if (unsent && viewer.mirrors_[slot.actor].layout->options().optional)
-            left_behind_.push_back(index);
+            left_behind_.emplace_back(viewer.index_, std::uint32_t{slot.actor});
     }
 }
 
-bool Scheduler::everything_fits(Viewer& viewer, PacketWriter& writer, std::size_t bit_budget) {
-    const auto entries = static_cast<double>(viewer.ledger_.entries().size());
-    std::size_t bits = writer.bits_used() + static_cast<std::size_t>(entries * viewer.entry_bits_);
-
-    // The most that the records can take usually settles it, and spares writing them twice.
-    std::size_t most = bits;
+/// Lists the dirty slots that are not in the stream. Returns the most bits that all dirty ones
+/// take.
+std::size_t Scheduler::gather_records(const Viewer& viewer) {
+    records_.clear();
+    std::size_t most = 0;
     viewer.dirty_.each([&](SlotIndex index) {
         const Slot& slot = viewer.slots_[index];
-        const bool open = slot.state == Slot::State::open;
-        most += open ? viewer.mirrors_[slot.actor].record_bytes * 8
-                     : viewer.endings_.at(index).bit_count();
-        const bool plain =
-            open && slot.spawn_acked && viewer.mirrors_[slot.actor].layout->packed == 0;
-        most += plain ? usual_gap_bits : packet_bits;
+        if (!slot.streamed) records_.push_back(index);
+        if (slot.state == Slot::State::closing) {
+            most += viewer.endings_.at(index).bit_count() + usual_gap_bits;
+            return;
+        }
+        const Mirror& mirror = viewer.mirrors_[slot.actor];
+        prefetch(&mirror.cold_change);
+        prefetch(mirror.lanes.data());
+        most += mirror.record_bytes * 8 + usual_gap_bits + (slot.spawn_acked ? 0 : most_spawn_bits);
     });
-    if (most <= bit_budget) return true;
+    return most;
+}
+
+bool Scheduler::everything_fits(const Viewer& viewer, PacketWriter& writer, std::size_t most_bits,
+                                std::size_t bit_budget) {
+    const auto entries = static_cast<double>(viewer.ledger_.entries().size());
+    std::size_t bits = writer.bits_used() + static_cast<std::size_t>(entries * viewer.entry_bits_);
+    // The most that the records can take usually settles it, and spares writing them twice.
+    if (bits + most_bits <= bit_budget) return true;
     viewer.dirty_.each([&](SlotIndex index) {
         if (bits <= bit_budget) bits += writer.measure(index) + usual_gap_bits;
     });
@@ -162,30 +172,31 @@ void Scheduler::send_best(const Viewer& viewer, PacketWriter& writer, Rank lowes
 void Scheduler::gather_candidates(Viewer& viewer, Tick now) {
     candidates_.clear();
     for (const SlotIndex index : records_) candidates_.push_back(weigh(viewer, index, now));
-    for (const Ledger::Entry& entry : viewer.ledger_.entries()) {
-        if (has_news(viewer, entry)) candidates_.push_back(weigh(viewer, entry.slot, now));
+    const std::vector<Ledger::Entry>& entries = viewer.ledger_.entries();
+    for (std::size_t rank = 0; rank < entries.size(); ++rank) {
+        if (has_news(viewer, rank)) candidates_.push_back(weigh(viewer, entries[rank].slot, now));
     }
 }
 
-bool Scheduler::has_news(const Viewer& viewer, const Ledger::Entry& entry) {
-    if (entry.plain == MotionHistory::nowhere) return true;
+bool Scheduler::has_news(const Viewer& viewer, std::size_t rank) {
+    const Ledger::Entry& entry = viewer.ledger_.entries()[rank];
+    if (entry.plain == 0) return true;
     const Slot& slot = viewer.slots_[entry.slot];
     Tick known = slot.acked;
-    if (entry.versions != 0)
-        known = std::max(known, viewer.ledger_.newest() - std::countr_zero(entry.versions));
+    if (const Ledger::Versions versions = viewer.ledger_.versions()[rank]; versions != 0)
+        known = std::max(known, viewer.ledger_.newest() - std::countr_zero(versions));
     bool news = false;
     each_bit(entry.lanes, [&](std::uint32_t lane) {
-        news |= viewer.mirrors_[slot.actor].changed_at[lane] > known;
+        news |= viewer.mirrors_[slot.actor].lanes.changed_at(lane) > known;
     });
     return news;
 }
 
 Scheduler::Candidate Scheduler::weigh(const Viewer& viewer, SlotIndex index, Tick now) {
     const Slot& slot = viewer.slots_[index];
-    const Tick since =
-        slot.streamed ? std::max(slot.waiting_since, viewer.all_streamed_at_) : slot.waiting_since;
-    const float waited =
-        static_cast<float>(now - since) + (slot.spawn_acked ? dither(index, now) : 0);
+    std::int64_t ticks = slot.waiting_since.age(now);
+    if (slot.streamed) ticks = std::min(ticks, now - viewer.all_streamed_at_);
+    const float waited = static_cast<float>(ticks) + (slot.spawn_acked ? dither(index, now) : 0);
     if (slot.state == Slot::State::closing)
         return {waited * ending_weight, index, slot.concealed ? Rank::concealment : Rank::other};
 

@@ -29,7 +29,7 @@ SlotIndex Viewer::take_slot() {
     const SlotIndex index = vacant_.back();
     vacant_.pop_back();
     const Tick before = now() - 1;
-    slots_[index] = {.acked = before, .dirtied = before, .forced_at = before, .sent_at = before};
+    slots_[index] = {.forced_at = before, .sent_at = before, .acked = before, .dirtied = before};
     mark_dirty(index);
     return index;
 }
@@ -53,7 +53,7 @@ SlotIndex Viewer::open(Mirror& mirror) {
     const SlotIndex index = take_slot();
     Slot& slot = slots_[index];
     slot.state = Slot::State::open;
-    slot.actor = mirror.actor->index;
+    slot.actor = mirror.actor->index % max_actors;
     set_awaited(slot, loading_.since == now());
     mirror.observers.insert(
         std::ranges::lower_bound(mirror.observers, index_, {}, &Observer::viewer), {index_, index});
@@ -99,7 +99,16 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     return (gained | revealed) != 0;
 }
 
-void Viewer::note_changes(SlotIndex index, const Changes& changes) {
+void Viewer::take_news() {
+    for (const auto& [index, fields] : news_) {
+        const Slot& slot = slots_[index];
+        if (slot.state == Slot::State::open && (fields & slot.sendable & slot.allowed) != 0)
+            mark_dirty(index);
+    }
+    news_.clear();
+}
+
+void Viewer::apply_changes(SlotIndex index, const Changes& changes) {
     Slot& slot = slots_[index];
     const Mirror& mirror = mirrors_[slot.actor];
     if (mirror.large != 0) {
@@ -110,14 +119,17 @@ void Viewer::note_changes(SlotIndex index, const Changes& changes) {
         slot.sendable &= ~mirror.large;
     }
     if ((changes.fields & slot.sendable & slot.allowed) != 0) mark_dirty(index);
-    if (changes.heat) update_hot(index);
+    if (!changes.heat) return;
+    update_hot(index);
+    // The history may have moved, to make room for a lane that this viewer does not get.
+    if (slot.streamed && slot.settled()) ledger_.make_plain(index, mirror);
 }
 
 void Viewer::show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys) {
     if (keys.empty() && !private_.contains(index)) return;
     const Format& format = mirrors_[slots_[index].actor].layout->fields[list.field].format();
     if (private_[index].show(format, list, keys, now()))
-        note_changes(index, {.fields = field_bit(list.field)});
+        apply_changes(index, {.fields = field_bit(list.field)});
 }
 
 const PrivateLists* Viewer::private_lists(SlotIndex index) const {
@@ -153,15 +165,16 @@ void Viewer::update_hot(SlotIndex index) {
 void Viewer::mark_dirty(SlotIndex index) {
     Slot& slot = slots_[index];
     if (!slot.streamed && !dirty_.contains(index)) slot.waiting_since = now() - 1;
-    if (slot.streamed && slot.settled()) ledger_.find(index)->plain = MotionHistory::nowhere;
+    if (slot.streamed && slot.settled()) ledger_.make_patched(index);
     slot.dirtied = now();
     dirty_.insert(index);
 }
 
-RecordHead Viewer::head_for(SlotIndex index, LaneMask streamed) const {
+inline RecordHead Viewer::head_for(SlotIndex index, LaneMask streamed) const {
     const Slot& slot = slots_[index];
     const Mirror& mirror = mirrors_[slot.actor];
-    RecordHead head{.member = slot.member, .receipts = receipts_.of(index)};
+    RecordHead head{.member = slot.member};
+    if (receipts_.any(index)) head.receipts = receipts_.of(index);
     if (!slot.spawn_acked) {
         head.spawn = mirror.layout;
         head.id = mirror.actor->id;
@@ -181,6 +194,18 @@ void Viewer::write_record(const RecordHead& head, const Slot& slot, BitWriter& o
     const bool whole = !slot.spawn_acked || (slot.forced & mirror.layout->packed) != 0;
     detail::write_record(head, *player_.world->catalog, &mirror, whole ? never : slot.acked, now(),
                          out);
+}
+
+void Viewer::write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const {
+    const Slot& slot = slots_[index];
+    const Mirror& mirror = mirrors_[slot.actor];
+    const Mirror::ColdChange& change = mirror.cold_change;
+    const bool ordinary = slot.spawn_acked && !slot.member && !slot.announce_hot &&
+                          slot.forced == 0 && !receipts_.any(index) && !private_.contains(index);
+    if (ordinary && change.record_bits != 0 &&
+        (mirror.changed_since(slot.acked, streamed) & slot.sendable) == change.fields)
+        return out.write(change.record, change.record_bits);
+    write_record(head_for(index, streamed), slot, out);
 }
 
 void Viewer::detach(Slot& slot) {
@@ -212,7 +237,7 @@ void Viewer::close(SlotIndex index, Ending ending) {
     head.ending = ending;
     head.hot.reset();
     if (calls && ending != Ending::concealed) head.calls = calls.mapped().reliable_before;
-    write_record(head, slot, endings_[index]);
+    write_record(head, slot, new_ending(index));
     private_.erase(index);
     slot.state = Slot::State::closing;
     slot.hot = 0;
@@ -225,7 +250,13 @@ void Viewer::bury(const ClassLayout& layout, ActorId id) {
     slots_[index].state = Slot::State::closing;
     set_awaited(slots_[index], loading_.since == now());
     const RecordHead head{.ending = Ending::destroyed, .spawn = &layout, .id = id};
-    detail::write_record(head, *player_.world->catalog, nullptr, never, now(), endings_[index]);
+    detail::write_record(head, *player_.world->catalog, nullptr, never, now(), new_ending(index));
+}
+
+BitWriter& Viewer::new_ending(SlotIndex index) {
+    BitWriter& ending = endings_[index];
+    ending.clear();
+    return ending;
 }
 
 void Viewer::vacate(SlotIndex index) {
@@ -321,6 +352,7 @@ void Viewer::settle(Fate fate) {
 }
 
 void Viewer::delivered(SentNote& note) {
+    for (const PacketNote::Item& item : note.items) prefetch(&slots_[item.slot]);
     if (note.part) {
         const bool whole = parts_.add(note.tick, *note.part);
         if (note.part->last && !note.part->of_record && whole) group_.acknowledge(note.tick);
@@ -342,20 +374,20 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
         return;
     }
     slot.acked = tick;
-    receipts_.acknowledge(item.slot, tick);
+    if (receipts_.any(item.slot)) receipts_.acknowledge(item.slot, tick);
     if (item.announces_hot) slot.streamed = item.hot != 0;
     if (slot.state != Slot::State::open) return;
-    forget_empty_lists(item.slot);
+    if (!private_.empty()) forget_empty_lists(item.slot);
     slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
     slot.spawn_acked = true;
     set_awaited(slot, false);
-    if (tick >= slot.forced_at) {
+    if (now() - tick <= slot.forced_at.age(now())) {
         slot.forced = 0;
         slot.announce_hot = false;
     }
     if (!slot.settled()) return;
     dirty_.erase(item.slot);
-    if (slot.streamed) ledger_.find(item.slot)->plain = mirrors_[slot.actor].history;
+    if (slot.streamed) ledger_.make_plain(item.slot, mirrors_[slot.actor]);
 }
 
 void Viewer::lost(const SentNote& note) {
@@ -379,8 +411,9 @@ std::size_t Viewer::memory() const {
     for (const SentNote& note : in_flight_.storage())
         bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
     for (const auto& [index, lists] : private_) bytes += map_node + lists.memory();
-    for (const auto& [index, ending] : endings_)
-        bytes += map_node + sizeof ending + ending.memory();
+    for (const auto& [index, ending] : endings_) bytes += ending.memory();
+    bytes +=
+        endings_.allocated() * (map_node + sizeof(BitWriter)) + news_.capacity() * sizeof(News);
     return bytes;
 }
 

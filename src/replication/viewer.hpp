@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/recycling.hpp"
 #include "core/ring.hpp"
 #include "replication/group.hpp"
 #include "replication/ledger.hpp"
@@ -16,11 +17,24 @@
 
 namespace ft::detail {
 
+/// A tick of the last two years or so, in half the space.
+class RecentTick {
+public:
+    RecentTick() = default;
+    RecentTick(Tick tick) : low_bits_(static_cast<std::uint32_t>(tick.number)) {}
+
+    [[nodiscard]] std::int64_t age(Tick now) const { return RecentTick(now).low_bits_ - low_bits_; }
+    friend bool operator==(RecentTick, RecentTick) = default;
+
+private:
+    std::uint32_t low_bits_ = 0;
+};
+
 /// A viewer's small number for an actor that it has, and what it is known to have of it.
-struct Slot {
+struct alignas(cache_line) Slot {
     enum class State : std::uint8_t { vacant, open, closing };
 
-    State state = State::vacant;
+    State state : 2;  // g++ 12 fails on an initialiser here. Zero is vacant.
     bool spawn_acked : 1 = false;
     bool sent : 1 = false;      ///< Whether the client may have heard of it at all.
     bool streamed : 1 = false;  ///< Whether the ledger has an entry for it.
@@ -28,20 +42,21 @@ struct Slot {
     bool announce_hot : 1 = false;
     bool concealed : 1 = false;
     bool awaited : 1 = false;  ///< Counted in the loading progress.
-    std::uint32_t actor = 0;
+    std::uint32_t actor : 22 = 0;
     LaneMask movable = 0;
     LaneMask hot = 0;
+    RecentTick forced_at;  ///< When `forced` or `hot` last changed.
+    RecentTick sent_at;
+    RecentTick waiting_since;
     FieldMask allowed = 0;   ///< By the conditions.
     FieldMask sendable = 0;  ///< In records.
     FieldMask forced = 0;    ///< Sent, or reset if not allowed, whether they changed or not.
     Tick acked;
     Tick dirtied;
-    Tick forced_at;  ///< When `forced` or `hot` last changed.
-    Tick sent_at;
-    Tick waiting_since;
 
     [[nodiscard]] bool settled() const { return acked >= dirtied; }
 };
+static_assert(max_actors <= 1 << 22);
 
 /// How far a client is with the actors that were relevant when it joined or the level changed.
 struct Loading {
@@ -75,7 +90,11 @@ public:
     /// ones.
     bool allow(SlotIndex index, FieldMask first, FieldMask later);
 
-    void note_changes(SlotIndex index, const Changes& changes);
+    void note_changes(SlotIndex index, const Mirror& mirror, const Changes& changes) {
+        if (changes.heat || mirror.large != 0) return apply_changes(index, changes);
+        prefetch(&slots_[index]);
+        news_.push_back({index, changes.fields});
+    }
 
     /// Says which of a list's restricted items the viewer may see now.
     void show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys);
@@ -89,7 +108,9 @@ public:
     void bury(const ClassLayout& layout, ActorId id);
 
     void send(SlotIndex index, const OutgoingCall& call);
-    void send_large_fields();
+
+    /// The part of writing packets that runs the game's code, and so is not for the workers.
+    void prepare_group();
 
     void begin_loading(LevelVisit level);
     void settle(Fate fate);
@@ -98,6 +119,7 @@ public:
     [[nodiscard]] ViewerIndex index() const { return index_; }
     [[nodiscard]] PlayerRecord& player() const { return player_; }
     [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }
+    [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
     /// How many slots are closed, and wait for the client to acknowledge that.
     [[nodiscard]] std::size_t waiting_endings() const { return endings_.size(); }
     [[nodiscard]] std::size_t memory() const;
@@ -110,6 +132,11 @@ public:
 private:
     friend class PacketWriter;
     friend class Scheduler;
+
+    struct News {
+        SlotIndex slot;
+        FieldMask fields;
+    };
 
     /// What few slots need.
     struct Calls {
@@ -129,9 +156,14 @@ private:
         return !in_flight_.empty() && in_flight_.front().tick <= parts_sent_at_;
     }
     void set_awaited(Slot& slot, bool awaited);
+    void apply_changes(SlotIndex index, const Changes& changes);
+    void take_news();
+    void send_large_fields();
+    void write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const;
     [[nodiscard]] RecordHead head_for(SlotIndex index, LaneMask streamed) const;
     void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
     SlotIndex take_slot();
+    BitWriter& new_ending(SlotIndex index);
     void vacate(SlotIndex index);
     void detach(Slot& slot);
     void mark_dirty(SlotIndex index);
@@ -152,11 +184,13 @@ private:
     std::vector<Mirror>& mirrors_;
 
     std::vector<Slot> slots_;
+    std::vector<News> news_;  // Changes wait here, to be handled with the rest of its work.
     std::vector<SlotIndex> vacant_;
     BitSet dirty_;
     Ledger ledger_;
     Ring<SentNote> in_flight_;
     GroupSender group_;
+    bool group_due_ = false;
     PartRun parts_;  // Those delivered.
     Tick parts_sent_at_ = never;
     Loading loading_;
@@ -167,7 +201,7 @@ private:
     std::map<SlotIndex, Calls> calls_;
     std::map<SlotIndex, LargeFields> large_;
     std::map<SlotIndex, PrivateLists> private_;
-    std::map<SlotIndex, BitWriter> endings_;
+    Recycling<std::map<SlotIndex, BitWriter>> endings_;
 
     // What the scheduler has learnt.
     double entry_bits_ = 16;

@@ -38,8 +38,16 @@ void Lobby::receive(Time now, Time next_tick) {
     for (PeerIndex index = 0; index < places_.size(); ++index) {
         if (places_[index].applicant) decide(index);
         end_if_doomed(index);
-        if (places_[index].seat) places_[index].seat->settle_fates();
     }
+    replicator_.workers().each(places_.size(), [this](std::size_t index, std::size_t /*share*/) {
+        if (places_[index].seat) places_[index].seat->settle_fates();
+    });
+    each_seat([](Seat& seat) { seat.confirm(); });
+}
+
+void Lobby::replicate() {
+    if (replicator_.workers().shares(places_.size()) > 1) listener_->hold();
+    replicator_.replicate();
 }
 
 void Lobby::flush() { listener_->flush(now_); }

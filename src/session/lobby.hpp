@@ -31,6 +31,8 @@ public:
 
     /// Reads the network, then acts on the answers, kicks and deadlines that are due.
     void receive(Time now, Time next_tick);
+    /// What it sends may wait for `flush`.
+    void replicate();
     void flush();
     void kick(Player player, std::string reason);
 

@@ -46,10 +46,12 @@ void Seat::receive(Bytes payload, Duration until_next_tick) {
 
 void Seat::settle_fates() {
     while (const std::optional<Fate> fate = connection_.next_fate()) viewer_.settle(*fate);
-    confirm_spawns(player(), viewer_.group_acknowledged());
+
     if (!doom && viewer_.waiting_endings() > player().world->actors.size() + spare_endings)
         doom = {DisconnectReason::too_slow, "actors end faster than it acknowledges their removal"};
 }
+
+void Seat::confirm() { confirm_spawns(player(), viewer_.group_acknowledged()); }
 
 void Seat::list_side_effects() {
     side_effects_ = &player().world->commands->side_effects();

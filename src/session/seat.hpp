@@ -23,8 +23,11 @@ public:
     /// Takes a packet's payload, and the messages that came with it.
     void receive(Bytes payload, Duration until_next_tick);
 
-    /// Must come between reading packets and writing the next ones.
+    /// Must come between reading packets and writing the next ones. It changes nothing outside the
+    /// seat, so seats may do it at the same time.
     void settle_fates();
+    /// Tells the world what the client is now known to have.
+    void confirm();
 
     /// From now on, `send_side_effects` tells the client what was done under its keys in a tick.
     void list_side_effects();

@@ -30,7 +30,7 @@ void begin_play(WorldState& world, const LobbyHandlers& handlers) {
 
 ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOptions& options)
     : world(std::move(catalog), Side::server),
-      replicator(world, coding_for(options.motion_stream)),
+      replicator(world, coding_for(options.motion_stream), options.parallel_for),
       poses(world, options.max_rewind),
       sends_per_tick_(options.send_rate > 0
                           ? std::min(1.0, options.send_rate / world.catalog->options().tick_rate)
@@ -57,7 +57,7 @@ void ServerState::update(Time now) {
     }
     now_ = now;
     if (lobby) lobby->receive(now, next_tick_time());
-    samplers.poll(world.facade.find(world.local_player).controlled());
+    samplers.poll(hosts_actors());
     run_due_ticks(now);
     updating_ = false;
     if (stopping_) finish_stopping();
@@ -79,7 +79,7 @@ Time ServerState::time_of(std::int64_t ticks) const {
 void ServerState::run_tick() {
     const Tick tick = world.tick + 1;
     each_seat([&](Seat& seat) { seat.control().apply_inputs(tick); });
-    for (const Actor& actor : world.facade.find(world.local_player).controlled()) {
+    for (const Actor& actor : hosts_actors()) {
         const std::optional<TickInput> input =
             actor ? samplers.sample(*living(actor), tick) : std::nullopt;
         if (input) apply_input(*Access::record(actor), input);
@@ -91,12 +91,21 @@ void ServerState::run_tick() {
     play_for_host(world, played_for_host_);
     if (world.shows()) host_view_.note_tick(world);
     if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
-    if (lobby) replicator.replicate();
+    if (lobby) lobby->replicate();
     world.outbox.clear();
     played_for_host_ = 0;
     poses.record(static_cast<double>(tick.number));
     retire(world);
     if (lobby) lobby->flush();
+}
+
+/// A copy, since a sampler may change them.
+const std::vector<Actor>& ServerState::hosts_actors() {
+    hosts_actors_.clear();
+    if (const PlayerRecord* host = find_player(world, world.local_player)) {
+        for (ActorRecord* actor : host->controlled) hosts_actors_.push_back(handle(*actor));
+    }
+    return hosts_actors_;
 }
 
 bool ServerState::sends_on(Tick tick) const {

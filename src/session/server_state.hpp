@@ -35,6 +35,7 @@ private:
     void run_due_ticks(Time now);
     void run_tick();
     [[nodiscard]] bool sends_on(Tick tick) const;
+    const std::vector<Actor>& hosts_actors();
     void finish_stopping();
     void each_seat(const auto& visit) const {
         if (lobby) lobby->each_seat(visit);
@@ -43,6 +44,7 @@ private:
     double sends_per_tick_;
     TickHooks hooks_;
     HostView host_view_;
+    std::vector<Actor> hosts_actors_;
     Time now_;
     std::size_t played_for_host_ = 0;  // How far into the outbox, which may last several ticks.
     bool stopping_ = false;

@@ -22,6 +22,7 @@ struct Port {
     std::unique_ptr<Link> link;
     DatagramBuffer incoming{};
     DatagramBuffer outgoing{};
+    bool holding = false;  ///< Connections then keep their datagrams, and use none of the above.
 };
 
 /// Why a datagram was dropped, as the counter to raise.

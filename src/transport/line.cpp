@@ -83,8 +83,23 @@ void Line::announce_and_send(const Frame& frame, Time now) {
 }
 
 void Line::send_frame(const Frame& frame, Time now) {
-    port_->link->send(peer_.address, framing_->wrap(frame, port_->outgoing), now);
     keep_alive_due_ = now + repeat_interval;
+    if (!port_->holding)
+        return port_->link->send(peer_.address, framing_->wrap(frame, port_->outgoing), now);
+    DatagramBuffer buffer;
+    const Bytes datagram = framing_->wrap(frame, buffer);
+    held_.insert(held_.end(), datagram.begin(), datagram.end());
+    held_sizes_.push_back(datagram.size());
+}
+
+void Line::release(Time now) {
+    Bytes rest = held_;
+    for (const std::size_t size : held_sizes_) {
+        port_->link->send(peer_.address, rest.first(size), now);
+        rest = rest.subspan(size);
+    }
+    held_.clear();
+    held_sizes_.clear();
 }
 
 }  // namespace ft::transport

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <vector>
 
 #include "transport/connection.hpp"
 #include "transport/handshake.hpp"
@@ -57,6 +58,9 @@ public:
     /// False if the line has ended or no sequence is free.
     bool send(Bytes payload, Time now);
 
+    /// Sends what it kept while the port was holding.
+    void release(Time now);
+
     /// Sends what the connection still wants, or else a keep-alive if one is due.
     void flush(Time now);
 
@@ -80,6 +84,8 @@ private:
     Time keep_alive_due_;
     std::optional<Disconnect> ended_;
     Peer peer_;
+    std::vector<std::uint8_t> held_;  // Datagrams, end to end.
+    std::vector<std::size_t> held_sizes_;
     Connection connection_;
 };
 

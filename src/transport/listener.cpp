@@ -113,6 +113,9 @@ void Listener::report_if_ended(PeerIndex index, Events& events) {
 }
 
 void Listener::flush(Time now) {
+    if (std::exchange(port_.holding, false)) {
+        for (const auto& each : lines_) each->release(now);
+    }
     for (const auto& each : lines_) each->flush(now);
     port_.link->flush(now);
 }

@@ -57,6 +57,9 @@ public:
     /// Sends one packet. False if the connection had no sequence free, or has ended.
     bool send(PeerIndex index, Bytes payload, Time now) { return line(index).send(payload, now); }
 
+    /// Until the next `flush`, packets wait, and different threads may send to different peers.
+    void hold() { port_.holding = true; }
+
     /// Sends the packets that connections still want and any keep-alives, and flushes the link.
     void flush(Time now);
 

@@ -20,10 +20,14 @@ std::string_view what_is_missing(const Actor& actor) {
     return actor == Actor{} ? "an empty handle" : "an actor that has ended";
 }
 
+[[noreturn]] void panic_for_use_of(const Actor& actor) {
+    panic(fmt::format("{} was used; test the handle first", what_is_missing(actor)));
+}
+
 ActorRecord& existing(const Actor& actor) {
     ActorRecord* record = Access::record(actor);
     if (record == nullptr) [[unlikely]]
-        panic(fmt::format("{} was used; test the handle first", what_is_missing(actor)));
+        panic_for_use_of(actor);
     return *record;
 }
 
@@ -34,14 +38,9 @@ ActorRecord* governed(const Actor& actor) {
                                                                                          : nullptr;
 }
 
-/// The block to write to. A prediction must not leak into actors that will not be rolled back, so
-/// such a write goes to a copy.
-Value& writable(ActorRecord& actor, std::uint32_t component) {
+/// A prediction must not leak into actors that will not be rolled back, so it writes to a copy.
+Value& discarded_copy(ActorRecord& actor) {
     WorldState& world = *actor.world;
-    if (world.side == Side::server || world.mode == Mode::idle || is_simulated(actor)) [[likely]] {
-        touch(actor, component);
-        return actor.block;
-    }
     if (actor.role != Role::authority) {
         world.report(
             ErrorCode::not_allowed,
@@ -49,6 +48,21 @@ Value& writable(ActorRecord& actor, std::uint32_t component) {
                         actor.layout->name()));
     }
     return world.discarded_edits.emplace_back(actor.block);
+}
+
+/// The block to write to.
+inline Value& writable(ActorRecord& actor, std::uint32_t component) {
+    const WorldState& world = *actor.world;
+    if (world.side == Side::client && world.mode != Mode::idle && !is_simulated(actor)) [[unlikely]]
+        return discarded_copy(actor);
+    touch(actor, component);
+    return actor.block;
+}
+
+/// Looks at the actor's own memory only if it must.
+bool is_absent(const ActorRecord& actor, std::uint32_t component) {
+    return (actor.layout->optional_components >> component & 1) != 0 &&
+           actor.header().absent[component];
 }
 
 Header& header_of(Value& block) { return *static_cast<Header*>(block.at()); }
@@ -63,9 +77,9 @@ Header& header_of(Value& block) { return *static_cast<Header*>(block.at()); }
                           : "a type that is not described as a component"));
 }
 
-std::uint32_t index_of(const ActorRecord& actor, TypeKey type, bool even_if_absent = false) {
+inline std::uint32_t index_of(const ActorRecord& actor, TypeKey type, bool even_if_absent = false) {
     const std::uint32_t index = actor.layout->component_index(type);
-    if (index == 0 || (actor.header().absent[index] && !even_if_absent)) [[unlikely]]
+    if (index == 0 || (is_absent(actor, index) && !even_if_absent)) [[unlikely]]
         panic_for_lack_of(type, actor);
     return index;
 }
@@ -105,7 +119,7 @@ const void* Actor::get(TypeKey type) const {
 void* Actor::edit(TypeKey type, bool add) const {
     ActorRecord& actor = existing(*this);
     const std::uint32_t index = index_of(actor, type, add);
-    if (actor.header().absent[index]) header_of(writable(actor, 0)).absent[index] = false;
+    if (add && is_absent(actor, index)) header_of(writable(actor, 0)).absent[index] = false;
     return writable(actor, index).at(actor.layout->components[index].offset);
 }
 

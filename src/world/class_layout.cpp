@@ -163,6 +163,9 @@ void assign_lanes(ClassLayout& layout, std::size_t index, Motion motion) {
     for (Leaf& leaf : field.leaves) {
         if (motion_of(field, leaf.number) != motion) continue;
         leaf.lane = static_cast<std::uint32_t>(layout.field_of_lane.size());
+        if (leaf.number.kind == Quantiser::Kind::rotation && leaf.number.bits <= 15 &&
+            leaf.lane + lane_count(leaf.number) <= max_moving_lanes)
+            layout.moving_rotations.push_back(leaf);
         for (unsigned i = 0; i < lane_count(leaf.number); ++i) {
             const std::uint32_t lane = next_lane();
             if (motion == Motion::still || lane >= max_moving_lanes) continue;

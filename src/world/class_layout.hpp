@@ -81,7 +81,8 @@ struct ClassLayout {
 
     /// The lanes that can move from tick to tick come first: real numbers, then integers.
     std::vector<std::uint8_t> field_of_lane;
-    std::vector<Lane> spare_bits;  ///< For each lane that can move, 32 less its width.
+    std::vector<Lane> spare_bits;        ///< For each lane that can move, 32 less its width.
+    std::vector<Leaf> moving_rotations;  ///< Those among them whose parts have at most 15 bits.
     LaneMask continuous_lanes = 0;
     LaneMask unconditional_lanes = 0;
     std::size_t most_lane_bytes = 0;  ///< That all fields kept as lanes can take on the wire.
@@ -103,8 +104,9 @@ struct ClassLayout {
 
     /// Zero, which is the header's place, if the class has no such component.
     [[nodiscard]] std::uint32_t component_index(TypeKey type) const {
-        for (std::uint32_t i = 1; i < components.size(); ++i) {
-            if (components[i].type.key == type) return i;
+        std::uint32_t place = 1;
+        for (auto part = components.begin() + 1; part != components.end(); ++part, ++place) {
+            if (part->type.key == type) return place;
         }
         return 0;
     }

@@ -26,12 +26,16 @@ FieldMask catch_up(ActorRecord& actor, Value& old) {
 
 void notify(ActorRecord& actor) {
     actor.unnotified = false;
-    Value old;
+    WorldState& world = *actor.world;
+    const std::uint32_t class_index = actor.layout->index;
+    world.old_values.resize(world.catalog->classes.size());
+    Value old = std::move(world.old_values[class_index]);
     each_bit(catch_up(actor, old), [&](std::uint32_t index) {
         const FieldLayout& field = actor.layout->fields[index];
         if (!actor.alive() || actor.header().absent[field.guard]) return;
         field.info.on_change(handle(actor), old.at(field.offset));
     });
+    world.old_values[class_index] = std::move(old);
 }
 
 }  // namespace

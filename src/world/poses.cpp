@@ -22,14 +22,6 @@ glm::dquat rotation_of(const Leaf& leaf, const Value& block, Axis up) {
 
 }  // namespace
 
-glm::dvec3 local_position(const ClassLayout& layout, const Value& block) {
-    glm::dvec3 position{0};
-    glm::length_t axis = 0;
-    for (const Leaf& leaf : layout.location)
-        position[axis++] = load_real(leaf.number.scalar, block.at(leaf.offset));
-    return position;
-}
-
 void set_local_position(const ClassLayout& layout, Value& block, glm::dvec3 position) {
     glm::length_t axis = 0;
     for (const Leaf& leaf : layout.location)

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/scalar.hpp"
 #include "foretick/world/pose.hpp"
 #include "world/state.hpp"
 
@@ -11,7 +12,14 @@
 namespace ft::detail {
 
 /// The fields as they stand. The class must have a location.
-glm::dvec3 local_position(const ClassLayout& layout, const Value& block);
+inline glm::dvec3 local_position(const ClassLayout& layout, const Value& block) {
+    const auto part = [&](std::size_t axis) {
+        const Leaf& leaf = layout.location[axis];
+        return load_real(leaf.number.scalar, block.at(leaf.offset));
+    };
+    if (layout.location.empty()) return glm::dvec3{0};
+    return {part(0), part(1), layout.location.size() > 2 ? part(2) : 0};
+}
 void set_local_position(const ClassLayout& layout, Value& block, glm::dvec3 position);
 Pose local_pose(const ClassLayout& layout, const Value& block, Axis up);
 ActorId base_of(const ClassLayout& layout, const Value& block);

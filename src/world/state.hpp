@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/bit_set.hpp"
+#include "core/cache.hpp"
 #include "core/coding.hpp"
 #include "world/catalog.hpp"
 
@@ -39,7 +40,8 @@ constexpr IdSource source_of(ActorId id) {
 
 constexpr std::uint64_t key_of(ActorId id) { return std::uint64_t{id.generation} << 32 | id.index; }
 
-struct ActorRecord {
+/// An edit reads only its first cache line, which ends before `id`.
+struct alignas(cache_line) ActorRecord {
     /// A client suspends an actor whose end it has only predicted.
     enum class Stage : std::uint8_t { free, alive, suspended, ended };
 
@@ -188,7 +190,8 @@ struct WorldState {
     std::vector<ActorRecord*> ended;
 
     std::vector<Actor> unnotified;
-    std::vector<Actor> referrers;  ///< Those with a notifying reference.
+    std::vector<Actor> referrers;   ///< Those with a notifying reference.
+    std::vector<Value> old_values;  ///< For each class, room for what notifications are given.
     bool population_changed = false;
 
     std::deque<PlayerRecord> players;
@@ -284,7 +287,7 @@ inline Role role_for(const ActorRecord& actor, const PlayerRecord& viewer) {
 inline void touch(ActorRecord& actor, std::uint32_t component) {
     if (actor.touched == 0) actor.world->touched.push_back(&actor);
     actor.touched |= 1U << component;
-    if (actor.seen && !actor.unnotified) [[unlikely]] {
+    if (actor.world->shows() && actor.seen && !actor.unnotified) [[unlikely]] {
         actor.unnotified = true;
         actor.world->unnotified.push_back(handle(actor));
     }

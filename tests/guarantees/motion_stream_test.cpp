@@ -130,5 +130,65 @@ TEST(MotionStream, ConvergesWhenBaselinesAreOlderThanItsHistory) {
     }
 }
 
+struct Top {
+    glm::vec3 position{0};
+    glm::quat rotation{1, 0, 0, 0};
+    int padding = 0;
+    int secret = 0;
+
+    friend bool operator==(const Top&, const Top&) = default;
+};
+
+struct Spinning {
+    std::vector<Top> shown;
+    std::size_t bytes = 0;
+};
+
+/// Tops that turn at up to 12 radians a second and are knocked now and then. Late on, a lane that
+/// the client does not get becomes hot, which moves their history.
+Spinning spin(MotionStream stream, double step) {
+    Game game({.name = "tops", .tick_rate = 30});
+    game.component<Top>("Top")
+        .field("position", &Top::position, Fixed{-100, 100, 0.01})
+        .field("rotation", &Top::rotation, Rotation{step})
+        .field("padding", &Top::padding, when::owner)
+        .field("secret", &Top::secret, when::owner);
+    game.actor<Top>("Top");
+    TestBed bed(game, {.link = clean, .server = {.motion_stream = stream}, .encrypted = false});
+    const Client& client = bed.join({.interpolation_delay = 150ms});
+    Spinning outcome;
+    bed.tap(client, [&](Bytes bytes) { outcome.bytes += bytes.size(); });
+    Random random(5);
+    std::map<ActorId, glm::quat> turns;
+    for (int i = 0; i < 30; ++i) bed.world().spawn("Top");
+    for (int tick = 0; tick < 300; ++tick) {
+        for (const Actor top : bed.world().actors<Top>()) {
+            const glm::vec3 angles(random.between(-0.23, 0.23), random.between(-0.23, 0.23),
+                                   random.between(-0.23, 0.23));
+            if (tick == 0 || random.chance(0.01)) turns[top.id()] = glm::quat(angles);
+            top.edit<Top>().rotation = turns[top.id()] * top.get<Top>().rotation;
+            top.edit<Top>().position.x += 0.1F;
+            if (tick > 200) ++top.edit<Top>().secret;
+        }
+        bed.run_ticks(1);
+        for (const Actor top : client.world().actors<Top>())
+            outcome.shown.push_back(top.get<Top>());
+    }
+    return outcome;
+}
+
+TEST(MotionStream, FastRotationsArriveExactlyAtAnyStep) {
+    for (const double step : {0.1, 0.001, 5e-5, 1e-9}) {
+        const Spinning on = spin(MotionStream::on, step);
+        ASSERT_GT(on.shown.size(), 8000U);
+        EXPECT_TRUE(on.shown == spin(MotionStream::off, step).shown) << step;
+        EXPECT_EQ(on.bytes, spin(MotionStream::portable, step).bytes) << step;
+    }
+}
+
+TEST(MotionStream, AFastRotationAndASteadyMoveTakeUnderFourBytes) {
+    EXPECT_LT(spin(MotionStream::on, 0.001).bytes, 4 * 30 * 300);
+}
+
 }  // namespace
 }  // namespace ft

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "foretick/core/parallel_for.hpp"
 #include "foretick/prediction/view.hpp"
 #include "foretick/session/detail/sampling.hpp"
 #include "foretick/session/game.hpp"
@@ -46,6 +47,9 @@ struct ServerOptions {
     /// How often a second clients are sent the world. At least 1, or 0 for every tick.
     double send_rate = 0;
     MotionStream motion_stream = MotionStream::on;
+    /// Shares out the work for each client, from 32 clients up. The bytes are the same with any
+    /// number of threads. Of the game's code only `priority_scale` runs on them, and may only read.
+    ParallelFor parallel_for;
     /// From 0 to 2^47.
     Tick first_tick;
 };

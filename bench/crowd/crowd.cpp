@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include <foretick/platform/tbb.hpp>
+
 #include "stage.hpp"
+#include "timed_threads.hpp"
 
 // The crowd is played twice. The first run has real clients, and gives the bytes and the check of
 // their copies. A hundred clients in one process push the server out of every cache, though, which
@@ -14,13 +17,12 @@ namespace {
 
 constexpr int client_updates_per_tick = 4;
 constexpr int most_joining_ticks = 10 * tick_rate;
-constexpr int settling_ticks = 3 * tick_rate;
+constexpr int most_settling_seconds = 30;
 
 /// What the second run needs of the first.
 struct Script {
     Tape tape;
     int joining_ticks = 0;
-    std::vector<ft::PlayerId> players;
     std::uint64_t digest = 0;
 };
 
@@ -34,7 +36,9 @@ public:
         const ft::Game game = crowd_game(workload_);
         for (std::size_t c = 0; c < workload_.clients; ++c) {
             const double round_trip = 0.030 + 0.170 * static_cast<double>(c % 100) / 99;
-            const ft::Faults faults{.latency = ft::from_seconds(round_trip / 2), .loss = 0.01};
+            const ft::Faults faults{.latency = ft::from_seconds(round_trip / 2),
+                                    .loss = 0.01,
+                                    .bits_per_second = 1000 * workload_.link_kbit};
             auto client = ft::Client::create(
                 game, std::make_unique<ft::FaultyLink>(network.add_link(), faults, c + 1),
                 {stage_.server().address()}, {}, ft::system_environment());
@@ -46,9 +50,6 @@ public:
                 return ft::failure(ft::ErrorCode::disconnected, "a client did not join");
             tick(false);
         }
-        for (const ft::Client& client : clients_)
-            script_.players.push_back(client.world().local_player());
-        stage_.seat_players(script_.players);
         return {};
     }
 
@@ -73,15 +74,17 @@ public:
                 total([](const ft::PlayerStats& stats) { return stats.memory; }) / clients / 1024,
             .checksum = stage_.simulation().checksum()};
         script_.digest = stage_.digest();
-        for (int i = 0; i < settling_ticks; ++i) tick(false);
-        figures.verified = verify();
+        for (int second = 0; second < most_settling_seconds && !figures.verified; ++second) {
+            for (int i = 0; i < tick_rate; ++i) tick(false);
+            figures.verified = verify();
+        }
         return figures;
     }
 
 private:
     double tick(bool simulate) {
         const ft::Time start = stage_.server().next_tick_time();
-        const double spent = stage_.tick(simulate);
+        const double spent = stage_.tick(simulate).cpu;
         const ft::Duration length = stage_.server().next_tick_time() - start;
         for (ft::Client& client : clients_) {
             for (int i = 0; i < client_updates_per_tick; ++i)
@@ -93,8 +96,10 @@ private:
     [[nodiscard]] double total(const auto& figure) const {
         const ft::Server& server = stage_.server();
         double sum = 0;
-        for (const ft::PlayerId player : script_.players)
-            sum += static_cast<double>(figure(server.stats(server.world().find(player))));
+        for (const ft::Client& client : clients_) {
+            const ft::Player player = server.world().find(client.world().local_player());
+            sum += static_cast<double>(figure(server.stats(player)));
+        }
         return sum;
     }
 
@@ -158,23 +163,40 @@ ft::Result<Figures> play_live(const Workload& workload, Script& script) {
     auto stage =
         Stage::create(workload, std::make_unique<TapeLink>(script.tape, network.add_link()));
     if (!stage) return tl::unexpected(stage.error());
-    LiveRun run(workload, *stage, script);
+    LiveRun run(workload, **stage, script);
     return run.connect(network).map([&] { return run.measure(); });
 }
 
-/// The server's mean CPU time for a tick.
-ft::Result<double> play_again(const Workload& workload, Script& script) {
-    auto stage = Stage::create(workload, std::make_unique<TapeLink>(script.tape, nullptr));
-    if (!stage) return tl::unexpected(stage.error());
-    for (int i = 0; i < script.joining_ticks; ++i) stage->tick(false);
-    stage->seat_players(script.players);
-    for (int i = 0; i < workload.warm_up_ticks; ++i) stage->tick(true);
+struct RunTimes {
     double cpu = 0;
-    for (int i = 0; i < workload.ticks; ++i) cpu += stage->tick(true);
-    if (stage->digest() != script.digest)
-        return ft::failure(ft::ErrorCode::malformed,
-                           "the second run sent other bytes than the first");
-    return cpu / workload.ticks;
+    double wall = 0;
+    double join = 0;
+};
+
+ft::Result<RunTimes> play_again(const Workload& workload, Script& script,
+                                const Threading& threading) {
+    auto created =
+        Stage::create(workload, std::make_unique<TapeLink>(script.tape, nullptr), threading);
+    if (!created) return tl::unexpected(created.error());
+    Stage& stage = **created;
+    RunTimes times;
+    for (int i = -script.joining_ticks; i < workload.warm_up_ticks; ++i) {
+        const double cpu = stage.tick(i >= 0).cpu;
+        if (stage.seated()) times.join = std::max(times.join, cpu);
+    }
+    for (int i = 0; i < workload.ticks; ++i) {
+        const TickTime time = stage.tick(true);
+        times.cpu += time.cpu / workload.ticks;
+        times.wall += time.wall / workload.ticks;
+    }
+    if (stage.digest() != script.digest)
+        return ft::failure(ft::ErrorCode::malformed, "a timed run sent other bytes than the first");
+    return times;
+}
+
+double median(std::vector<RunTimes> runs, double RunTimes::* time) {
+    std::ranges::sort(runs, {}, time);
+    return runs[runs.size() / 2].*time;
 }
 
 }  // namespace
@@ -183,13 +205,24 @@ ft::Result<Figures> measure(const Workload& workload) {
     Script script;
     ft::Result<Figures> figures = play_live(workload, script);
     if (!figures) return figures;
-    std::vector<double> times;
-    while (std::ssize(times) < workload.timed_runs) {
-        const ft::Result<double> time = play_again(workload, script);
-        if (!time) return tl::unexpected(time.error());
-        times.push_back(*time);
+
+    TimedThreads threads(workload.threads);
+    std::vector<Threading> ways(1);
+    if (workload.threads > 1) {
+        ways.push_back({std::ref(threads), [&] { return threads.critical_ms(); }});
+        ways.push_back({ft::tbb_parallel_for(workload.threads)});
     }
-    std::ranges::sort(times);
-    figures->cpu_ms = times[times.size() / 2];
+    std::vector<std::vector<RunTimes>> runs(ways.size());
+    for (std::size_t i = 0; i < workload.timed_runs * ways.size(); ++i) {
+        const ft::Result<RunTimes> times = play_again(workload, script, ways[i % ways.size()]);
+        if (!times) return tl::unexpected(times.error());
+        runs[i % ways.size()].push_back(*times);
+    }
+    figures->cpu_ms = median(runs[0], &RunTimes::cpu);
+    figures->wall_ms = median(runs[0], &RunTimes::wall);
+    figures->join_ms = median(runs[0], &RunTimes::join);
+    if (workload.threads == 1) return figures;
+    figures->critical_ms = median(runs[1], &RunTimes::cpu);
+    figures->threaded_wall_ms = median(runs[2], &RunTimes::wall);
     return figures;
 }

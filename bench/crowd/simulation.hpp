@@ -5,7 +5,10 @@
 #include <numbers>
 #include <vector>
 
+#include <foretick/core/random.hpp>
 #include <glm/vec2.hpp>
+
+inline constexpr int tick_rate = 30;
 
 /// The crowd, number for number as bench/colyseus/crowd.mjs simulates it.
 class Simulation {
@@ -15,6 +18,7 @@ public:
         double side;               ///< Of the square, in metres.
         std::size_t moving_every;  ///< Which actors move.
         std::size_t hurt;          ///< On each tick.
+        bool erratic = false;      ///< Whether movers keep changing their heading and speed.
     };
 
     struct Person {
@@ -22,7 +26,14 @@ public:
         double height;
         double heading;
         double turn;
+        double speed = 5;  ///< In metres a second.
         std::uint8_t health = 100;
+        std::uint8_t ticks_to_swerve = 0;
+    };
+
+    struct Move {
+        glm::dvec2 position;
+        double heading;
     };
 
     explicit Simulation(const Shape& shape)
@@ -37,7 +48,13 @@ public:
     }
 
     void step() {
-        for (std::size_t i = 0; i < people_.size(); i += shape_.moving_every) move(people_[i]);
+        moves_.clear();
+        for (std::size_t i = 0; i < people_.size(); i += shape_.moving_every) {
+            Person& person = people_[i];
+            if (shape_.erratic && person.ticks_to_swerve-- == 0) swerve(person);
+            move(person);
+            moves_.push_back({person.position, person.heading});
+        }
         for (std::size_t& victim : hurt_) {
             victim = next() % people_.size();
             people_[victim].health =
@@ -46,6 +63,9 @@ public:
     }
 
     [[nodiscard]] const std::vector<Person>& people() const { return people_; }
+
+    /// Of the last step, one for each mover.
+    [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
 
     /// On the last step. One may be there twice.
     [[nodiscard]] const std::vector<std::size_t>& hurt() const { return hurt_; }
@@ -71,10 +91,18 @@ private:
 
     double unit() { return next() / 0x1p32; }
 
+    void swerve(Person& person) {
+        person.heading = whims_.between(0, full_turn);
+        person.turn = 0;
+        person.speed = whims_.between(1, 9);
+        person.ticks_to_swerve = static_cast<std::uint8_t>(4 + whims_.next() % 11);
+    }
+
     void move(Person& person) const {
         person.heading += person.turn;
-        const glm::dvec2 to{person.position.x + std::cos(person.heading) / 6,
-                            person.position.y + std::sin(person.heading) / 6};
+        const double ticks_a_metre = tick_rate / person.speed;
+        const glm::dvec2 to{person.position.x + std::cos(person.heading) / ticks_a_metre,
+                            person.position.y + std::sin(person.heading) / ticks_a_metre};
         if (to.x < 0 || to.x >= shape_.side || to.y < 0 || to.y >= shape_.side) {
             person.heading += std::numbers::pi;
         } else {
@@ -89,6 +117,8 @@ private:
 
     Shape shape_;
     std::uint32_t seed_ = 0x9e3779b9;
+    ft::Random whims_;
     std::vector<Person> people_;
+    std::vector<Move> moves_;
     std::vector<std::size_t> hurt_;
 };

@@ -1,12 +1,14 @@
 #include "stage.hpp"
 
-#include <ctime>
+#include <algorithm>
 #include <map>
 #include <string>
 
 namespace {
 
-double cpu_milliseconds() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+/// Far actors lie beyond the square, in a strip that costs positions no further bit.
+constexpr double far_begins = 1.15;
+constexpr double far_ends = 1.3;
 
 /// Nothing is encrypted on a secure link, so a fixed seed gives nothing away.
 ft::Environment seeded_environment() {
@@ -46,7 +48,8 @@ void describe_features(ft::Game& game) {
 ft::Game crowd_game(const Workload& workload) {
     ft::Game game({.name = "crowd", .tick_rate = tick_rate});
     game.component<Body>("Body")
-        .location("position", &Body::position, ft::Fixed{0, workload.shape.side, position_step})
+        .location("position", &Body::position,
+                  ft::Fixed{0, far_ends * workload.shape.side, position_step})
         .field("height", &Body::height, ft::Fixed{0, 100, position_step})
         .field("yaw", &Body::yaw, ft::Angle{.bits = 8});
     game.component<Status>("Status").field("health", &Status::health).field("team", &Status::team);
@@ -55,48 +58,92 @@ ft::Game crowd_game(const Workload& workload) {
     return game;
 }
 
-ft::Result<Stage> Stage::create(const Workload& workload, std::unique_ptr<TapeLink> link) {
+ft::Result<std::unique_ptr<Stage>> Stage::create(const Workload& workload,
+                                                 std::unique_ptr<TapeLink> link,
+                                                 const Threading& threading) {
     TapeLink& tape = *link;
-    const ft::ServerOptions options{
-        .listen = {.max_clients = static_cast<std::uint32_t>(workload.clients)},
-        .motion_stream = workload.stream};
+    ft::ServerOptions options;
+    options.listen.max_clients = static_cast<std::uint32_t>(workload.clients);
+    options.motion_stream = workload.stream;
+    options.parallel_for = threading.parallel_for;
     return ft::Server::create(crowd_game(workload), std::move(link), options, seeded_environment())
-        .map([&](ft::Server server) { return Stage(workload, std::move(server), tape); });
+        .map([&](ft::Server server) {
+            return std::make_unique<Stage>(workload, std::move(server), tape, threading);
+        });
 }
 
-Stage::Stage(const Workload& workload, ft::Server server, TapeLink& link)
-    : moving_every_(workload.shape.moving_every),
+Stage::Stage(const Workload& workload, ft::Server server, TapeLink& link,
+             const Threading& threading)
+    : workload_(workload),
+      clock_(threading.clock),
       simulation_(workload.shape),
       server_(std::move(server)),
       link_(&link) {
-    for (const Simulation::Person& person : simulation_.people()) {
-        const Status status{.team = static_cast<std::uint8_t>(actors_.size() % 4)};
-        actors_.push_back(server_.world().spawn(
-            "Person", Body{person.position, person.height, person.heading}, status));
+    populate();
+    server_.on_admission([this](const ft::JoinRequest& request) {
+        requests_.push_back(request);
+        if (requests_.size() < workload_.clients) return;
+        for (const ft::JoinRequest& each : requests_) each.admit();
+    });
+    server_.on_join([this](ft::Player player) { seat(player); });
+}
+
+/// Far actors are spawned in between the others, so that they lie between them in memory too.
+void Stage::populate() {
+    const Simulation::Shape& shape = workload_.shape;
+    for (std::size_t i = 0, far = 0; i < shape.actors; ++i) {
+        actors_.push_back(spawn(i));
+        if (i % shape.moving_every == 0) movers_.push_back(actors_.back());
+        for (; far < workload_.far_actors * (i + 1) / shape.actors; ++far) {
+            const glm::dvec2 place{random_.between(far_begins, far_ends), random_.between(0, 1)};
+            server_.world().spawn("Person", Body{place * shape.side});
+        }
     }
 }
 
-double Stage::tick(bool simulate) {
-    if (simulate) simulation_.step();
-    link_->digest();
-    const double start = cpu_milliseconds();
-    if (simulate) write_changes();
-    server_.update(server_.next_tick_time());
-    return cpu_milliseconds() - start;
+ft::Actor Stage::spawn(std::size_t index) {
+    const Simulation::Person& person = simulation_.people()[index];
+    return server_.world().spawn("Person", Body{person.position, person.height, person.heading},
+                                 Status{person.health, static_cast<std::uint8_t>(index % 4)});
 }
 
-void Stage::seat_players(const std::vector<ft::PlayerId>& players) {
-    for (std::size_t c = 0; c < players.size(); ++c)
-        server_.world().find(players[c]).view_from(actors_[c * moving_every_]);
+void Stage::seat(ft::Player player) {
+    const ft::Address address = server_.request_of(player)->peer().address;
+    const auto is_earlier = [&](const ft::JoinRequest& other) {
+        return other.peer().address < address;
+    };
+    player.view_from(movers_[std::ranges::count_if(requests_, is_earlier)]);
+    seated_ = true;
+}
+
+TickTime Stage::tick(bool simulate) {
+    if (simulate) simulation_.step();
+    link_->digest();
+    const TickTime start{clock_(), wall_ms()};
+    if (simulate) write_changes();
+    server_.update(server_.next_tick_time());
+    const double wall = wall_ms();
+    return {clock_() - start.cpu, wall - start.wall};
 }
 
 void Stage::write_changes() {
-    const std::vector<Simulation::Person>& people = simulation_.people();
-    for (std::size_t i = 0; i < people.size(); i += moving_every_) {
-        Body& body = actors_[i].edit<Body>();
-        body.position = people[i].position;
-        body.yaw = people[i].heading;
+    auto mover = movers_.begin();
+    for (const Simulation::Move& move : simulation_.moves()) {
+        Body& body = mover++->edit<Body>();
+        body.position = move.position;
+        body.yaw = move.heading;
     }
     for (const std::size_t i : simulation_.hurt())
-        actors_[i].edit<Status>().health = people[i].health;
+        actors_[i].edit<Status>().health = simulation_.people()[i].health;
+    churn();
+}
+
+void Stage::churn() {
+    for (churn_owed_ += workload_.churn; churn_owed_ >= tick_rate;) {
+        const std::size_t index = random_.next() % actors_.size();
+        if (index % workload_.shape.moving_every == 0) continue;
+        actors_[index].destroy();
+        actors_[index] = spawn(index);
+        churn_owed_ -= tick_rate;
+    }
 }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <foretick/foretick.hpp>
+
+#include "../crowd/simulation.hpp"
+
+struct Stick {
+    glm::vec2 move{0};
+};
+
+/// Heroes who run and cast among a crowd.
+ft::Game battle_game();
+
+/// Gives a server's or a client's world its ground.
+[[nodiscard]] std::unique_ptr<ft::SolidWorld> lay_ground(ft::World& world);
+
+/// The server's part of the game: the crowd of the crowd benchmark's variant B, the players'
+/// heroes, and a stun for each of them every few seconds.
+class Battle {
+public:
+    explicit Battle(ft::Server& server);
+    Battle(const Battle&) = delete;
+    Battle& operator=(const Battle&) = delete;
+
+    /// What an engine would do by itself, and so is not timed.
+    void simulate() {
+        if (!paused) crowd_.step();
+    }
+    /// Writes that into the world.
+    void tick();
+
+    bool paused = false;
+
+private:
+    ft::World& world_;
+    std::unique_ptr<ft::SolidWorld> ground_;
+    Simulation crowd_;
+    std::vector<ft::Actor> people_;
+    std::vector<ft::Actor> heroes_;
+    ft::Random random_;
+};
+
+/// Plays a client's hero: it runs in curves, and tries an ability about once a second.
+void play_as_bot(ft::Client& client, std::uint64_t seed);

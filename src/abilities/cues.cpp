@@ -17,8 +17,9 @@ void emit_cue(Operation& operation, const CueEvent& cue, Id audience) {
     if (operation.purpose == Purpose::drawing) return;
     const ActorId instigator = cue.data.instigator;
     const bool foreseen = is_predictable_cue(operation, cue.tag, audience, instigator);
-    const Scope scope(operation, foreseen);
+    Scope scope(operation, foreseen);
     if (!foreseen && !operation.authority) return;
+    scope.name(std::uint32_t{cue.tag} << 3 | static_cast<std::uint32_t>(cue.kind));
     const Actor avatar = avatar_of(operation.actor, operation.state);
     const Actor& shown_on = avatar ? avatar : operation.actor;
     const Id tag_audience = operation.book.tags[cue.tag].audience;

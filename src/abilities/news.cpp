@@ -40,33 +40,68 @@ void tell_start(Runtime& runtime, const Actor& actor, RunEvent news, const Predi
     runtime.told.push_back({actor, news.run, news.ability});
     news.ending.reset();
     call_listeners(actor, news, outcome);
+}
+
+const RunState* find_run(const Actor& actor, RunHandle run) {
+    return actor && actor.has<Abilities>() ? actor.get<Abilities>().runs.find(run) : nullptr;
+}
+
+/// A start that never happened is followed by an end, and such an end by a new start.
+void take_back(const Actor& actor, RunEvent news, Verdict verdict) {
+    const bool running = find_run(actor, news.run) != nullptr;
+    if (!actor || running != news.ending.has_value()) return;
+    Runtime& runtime = runtime_of(actor);
     news.ending = Ending::rejected;
-    outcome.on_rejected([&runtime, actor, news](Verdict verdict) {
-        if (actor) tell_end(runtime, actor, news, Prediction::decided(verdict));
+    if (!running) tell_end(runtime, actor, news, Prediction::decided(verdict));
+    // The same run may yet begin in earnest.
+    std::erase_if(runtime.told, [&](const Told& told) {
+        return told.run == news.run && told.actor == actor && told.ended != no_tick;
+    });
+    if (running) tell_start(runtime, actor, news, Prediction::decided(Verdict::accepted));
+}
+
+/// Tells the server that this client has reached a `wait_client`, if the run is still there.
+void arrive(const Actor& actor, RunHandle handle, std::uint32_t steps_run) {
+    const RunState* run = find_run(actor, handle);
+    if (run == nullptr || run->steps_run != steps_run) return;
+    const Request request{Request::Kind::arrive, static_cast<std::uint32_t>(handle), steps_run};
+    actor.command(Sealed<Request>{request}).on_rejected([=](Verdict verdict) {
+        if (verdict == Verdict::too_late) arrive(actor, handle, steps_run);
     });
 }
 
 }  // namespace
 
-void tell_host(const Operation& operation, const RunEvent& news) {
-    const Actor actor = operation.actor;
-    const auto tell = [actor, news] {
-        call_listeners(actor, news, Prediction::decided(Verdict::accepted));
-    };
-    if (operation.book.abilities[news.ability].policy != Policy::local_only) return tell();
-    operation.runtime.deferred.emplace_back([actor, tell] {
-        if (actor) tell();
-    });
+void tell_host(Runtime& runtime) {
+    while (!runtime.news.empty()) {
+        const auto [actor, news] = std::move(runtime.news.front());
+        runtime.news.pop_front();
+        const auto tell = [actor = actor, news = news] {
+            call_listeners(actor, news, Prediction::decided(Verdict::accepted));
+        };
+        if (runtime.book.abilities[news.ability].policy == Policy::local_only) {
+            runtime.deferred.emplace_back([actor = actor, tell] {
+                if (actor) tell();
+            });
+        } else {
+            // No client predicts what a listener does.
+            const ScopedPredictionWindow apart(actor.world().step(), PredictionKey{}, actor);
+            tell();
+        }
+    }
 }
 
 void tell_owner(const Actor& actor, const RunEvent& news, const Prediction& outcome) {
     Runtime& runtime = runtime_of(actor);
     if (news.awaited) {
-        actor.command(Sealed<Request>{
-            {Request::Kind::arrive, static_cast<std::uint32_t>(news.run), *news.awaited}});
+        const auto report = [actor, run = news.run, at = *news.awaited] { arrive(actor, run, at); };
+        report();
+        // A correction may move the wait to after that report.
+        if (!outcome.verdict()) outcome.on_accepted(report);
     } else if (!runtime.setup.on_ability.empty()) {
         tell_start(runtime, actor, news, outcome);
         if (news.ending) tell_end(runtime, actor, news, outcome);
+        outcome.on_rejected([actor, news](Verdict verdict) { take_back(actor, news, verdict); });
     }
 }
 
@@ -84,6 +119,7 @@ void show_runs(const Actor& actor) {
 
 void tell_of_departure(const Actor& actor) {
     Runtime& runtime = runtime_of(actor);
+    tell_host(runtime);
     std::vector<RunEvent> ends;
     const auto add_runs = [&](const State& state) {
         for (const auto& [handle, run] : state.runs)

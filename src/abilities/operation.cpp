@@ -52,13 +52,24 @@ Effort::Effort(const Operation& operation) : runtime_(operation.runtime) {
                                  max_depth, max_work));
 }
 
-Scope::Scope(const Operation& operation, bool foreseen) {
+Scope::Scope(Operation& operation, bool foreseen)
+    : operation_(operation), foreseen_(foreseen), earlier_reactions_(operation.reactions.size()) {
     if (operation.purpose == Purpose::drawing) return;
     if (foreseen && operation.step().key()) {
         window_.emplace(operation.step());
     } else {
         window_.emplace(operation.step(), server_initiated, operation.actor);
     }
+}
+
+Scope::~Scope() {
+    for (std::size_t i = earlier_reactions_; !foreseen_ && i < operation_.reactions.size(); ++i)
+        operation_.reactions[i].foreseen = false;
+}
+
+void Scope::name(std::uint32_t subject) {
+    Step& step = operation_.step();
+    if (step.key()) named_.emplace(step, step.key().dependent(subject));
 }
 
 bool may_act(const Runtime& runtime, const Actor& actor) {

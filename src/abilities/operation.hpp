@@ -19,7 +19,7 @@ inline constexpr int max_depth = 64;
 inline constexpr int max_work = 50'000;
 
 struct Reaction {
-    enum class Kind : std::uint8_t { attribute, followed, tag, effect, run };
+    enum class Kind : std::uint8_t { attribute, followed, tag, effect };
 
     Kind kind = Kind::attribute;
     Id subject = 0;
@@ -27,8 +27,8 @@ struct Reaction {
     double after = 0;
     EffectChange::Kind how = EffectChange::Kind::applied;
     EffectHandle handle = EffectHandle::none;
-    EffectState effect;  ///< The one that changed, or that changed the attribute.
-    RunEvent news;
+    EffectState effect;    ///< The one that changed, or that changed the attribute.
+    bool foreseen = true;  ///< Whether a client that predicts the operation has it too.
 };
 
 enum class Purpose : std::uint8_t {
@@ -89,11 +89,23 @@ private:
 /// what only one side does there leaves the later keys alike on both.
 class Scope {
 public:
-    /// If not `foreseen`, or outside any window, the server takes a key of its own.
-    explicit Scope(const Operation& operation, bool foreseen = true);
+    /// If not `foreseen`, or outside any window, the server takes a key of its own. The reactions
+    /// to what was not foreseen are the server's too.
+    explicit Scope(Operation& operation, bool foreseen = true);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+    /// Makes the key depend on what is emitted, so that the server's event of one thing never
+    /// confirms a prediction of another.
+    void name(std::uint32_t subject);
 
 private:
+    Operation& operation_;
+    bool foreseen_;
+    std::size_t earlier_reactions_;
     std::optional<ScopedPredictionWindow> window_;
+    std::optional<ScopedPredictionWindow> named_;
 };
 
 /// Whether game code may act through the ability system now. A refusal that is a mistake is

@@ -123,7 +123,19 @@ private:
         return heard(any);
     }
 
+    /// Whoever may not start an ability may not turn it elsewhere either, unless it asks.
+    [[nodiscard]] bool forbids_aiming(const RunState& run) const {
+        const auto for_target = [](const WaitState& wait) {
+            return WaitKind{wait.kind} == WaitKind::target;
+        };
+        return is_meant(run) && forbids(run.rule, Security::server_only_execution) &&
+               std::ranges::none_of(std::span(run.waits).first(run.wait_count), for_target);
+    }
+
     Verdict aim() {
+        for (const auto& [handle, run] : runner_.own.runs) {
+            if (forbids_aiming(run)) return refusal::security;
+        }
         if (!is_valid_target(runner_, abilities_.front(), request_.target))
             return refusal::bad_target;
         return change_runs([&](RunState& run) {
@@ -137,9 +149,7 @@ private:
         if (forbids(ability, Security::server_only_termination)) return refusal::security;
         const auto runs =
             oldest_first(runner_.own.runs, [&](const RunState& it) { return is_meant(it); });
-        if (operation_.authority || runner_.local() || rule_of(ability).predicted) {
-            for (const RunHandle handle : runs) runner_.finish(handle, ending);
-        }
+        for (const RunHandle handle : runs) runner_.finish(handle, ending);
         return heard(!runs.empty());
     }
 

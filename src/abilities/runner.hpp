@@ -107,6 +107,8 @@ private:
     void begin(Id ability, GrantHandle grant, const Start& start);
     void cancel_for(Id ability);
     [[nodiscard]] bool is_stepped_here(const RunState& run) const;
+    /// Whether its owner takes its later steps too.
+    [[nodiscard]] bool is_foreseen(const RunState& run) const;
     [[nodiscard]] bool must_cancel(const RunState& run) const;
     [[nodiscard]] bool is_over(RunHandle handle, const RunState& run, const WaitState& wait) const;
     void resume(RunHandle handle, WaitState wait);
@@ -114,6 +116,8 @@ private:
     void go_on(Turn& turn, const Next& next);
     void release(RunHandle handle, const RunState& run, Ending ending);
     void pass_montage_stop();
+    /// Runs the first thing that is due on that tick, and settles it. False if there is none.
+    bool run_next(Tick due);
     void tell(RunHandle handle, const RunState& run, std::optional<Ending> ending);
 };
 

@@ -37,9 +37,10 @@ Verdict Runner::objection(Id ability, GrantHandle grant) const {
 Verdict Runner::activate(Id ability, const Start& start) {
     const AbilityRule& rule = operation.book.abilities[ability];
     const bool foreseen = rule.policy == Policy::local_predicted && rule.predicted;
-    std::optional<ScopedPredictionWindow> window;
-    if (foreseen) window.emplace(operation.step(), operation.actor);
-    if (!foreseen && !local()) window.emplace(operation.step(), server_initiated, operation.actor);
+    std::optional<ScopedPredictionWindow> shared;
+    std::optional<Scope> servers;
+    if (foreseen) shared.emplace(operation.step(), operation.actor);
+    if (!foreseen && !local()) servers.emplace(operation, false);
 
     const GrantHandle grant =
         start.grant != GrantHandle::none ? start.grant : best_grant(operation.state, ability);
@@ -82,7 +83,7 @@ void Runner::begin(Id ability, GrantHandle grant, const Start& start) {
     if (start.event != no_id || start.payload != Payload{})
         rewrite(run.details) = {{}, start.event, start.payload};
     const RunHandle handle =
-        new_handle(own.runs, run.key.current, local() ? ++operation.runtime.local_serial : 0);
+        new_handle(own.runs, run.key.current, local() ? ++operation.runtime.local_serial : ability);
     own.runs[handle] = run;
     change_tags(operation, rule.owns, 1);
     steady(operation);
@@ -95,9 +96,12 @@ void Runner::finish(RunHandle handle, Ending ending, std::shared_ptr<void> objec
     const RunState* live = own.runs.find(handle);
     if (live == nullptr) return;
     const RunState run = *live;
+    std::optional<ScopedPredictionWindow> shared;
+    std::optional<Scope> servers;
+    if (!local() && is_foreseen(run)) shared.emplace(operation.step(), operation.actor);
+    if (!local() && !shared) servers.emplace(operation, false);
+    if (!is_stepped_here(run)) return;
     own.runs.erase(handle);
-    std::optional<ScopedPredictionWindow> window;
-    if (!local()) window.emplace(operation.step(), operation.actor);
     tell(handle, run, ending);
     if (const AbilityCode* code = operation.runtime.code_of(run.rule);
         code != nullptr && code->on_end) {
@@ -137,12 +141,15 @@ void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> e
     const RunDetails& details = or_default(run.details);
     const RunEvent news{run.rule, handle, ending, {}, details.event, details.payload};
     if ((operation.authority || local()) && !operation.runtime.setup.on_ability.empty())
-        operation.reactions.push_back({.kind = Reaction::Kind::run, .news = news});
+        operation.runtime.news.emplace_back(operation.actor, news);
     const Actor& actor = operation.actor;
     const bool hosted =
         operation.authority && (actor.owned_here() || actor.owner() == PlayerId::none);
-    if (!hosted && !local() && operation.book.abilities[run.rule].policy != Policy::server_only)
-        actor.emit(Sealed<RunEvent>{news});
+    if (hosted || local() || operation.book.abilities[run.rule].policy == Policy::server_only)
+        return;
+    Scope scope(operation);
+    scope.name(static_cast<std::uint32_t>(handle));
+    actor.emit(Sealed<RunEvent>{news});
 }
 
 void Runner::start_passives(std::vector<GrantHandle>& tried) {

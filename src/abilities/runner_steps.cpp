@@ -15,6 +15,8 @@ namespace {
 
 /// Keeps the keys of later steps apart from those of what the first step does.
 constexpr std::uint32_t first_step_ordinal = 1U << 28;
+/// Likewise for the reactions to a step that time has brought on.
+constexpr std::uint32_t first_reaction_ordinal = 1U << 29;
 
 std::span<const WaitState> waits_of(const RunState& run) {
     return std::span(run.waits).first(run.wait_count);
@@ -76,6 +78,11 @@ bool Runner::is_stepped_here(const RunState& run) const {
     return operation.authority || local() || operation.book.abilities[run.rule].predicted;
 }
 
+bool Runner::is_foreseen(const RunState& run) const {
+    const AbilityRule& rule = operation.book.abilities[run.rule];
+    return rule.predicted && rule.policy != Policy::server_only;
+}
+
 void Runner::take_step(RunHandle handle, std::uint16_t step) {
     RunState* run = own.runs.find(handle);
     if (run == nullptr) return;
@@ -108,19 +115,19 @@ void Runner::go_on(Turn& turn, const Next& next) {
 
 void Runner::resume(RunHandle handle, WaitState wait) {
     RunState& run = *own.runs.find(handle);
-    const AbilityRule& rule = operation.book.abilities[run.rule];
     run.waits = {};
     run.wait_count = 0;
     run.due = no_tick;
     run.clock = std::max(run.clock, operation.clock);
     if (is(wait, WaitKind::target)) run.aimed = false;
 
-    std::optional<ScopedPredictionWindow> window;
-    if (rule.predicted && rule.policy != Policy::server_only && !is(wait, WaitKind::server)) {
+    std::optional<ScopedPredictionWindow> shared;
+    std::optional<Scope> servers;
+    if (is_foreseen(run) && !is(wait, WaitKind::server)) {
         const PredictionKey key = run.key.dependent(first_step_ordinal + run.steps_run);
-        if (!local()) window.emplace(operation.step(), key, operation.actor);
+        if (!local()) shared.emplace(operation.step(), key, operation.actor);
     } else if (!local()) {
-        window.emplace(operation.step(), server_initiated, operation.actor);
+        servers.emplace(operation, false);
     }
     const Effort effort(operation);
     if (!effort || wait.step == then_cancel) return finish(handle, Ending::cancelled);
@@ -225,20 +232,36 @@ void Runner::pass_montage_stop() {
     });
 }
 
+bool Runner::run_next(Tick due) {
+    const int tick_rate = operation.world.options().tick_rate;
+    const bool stops = Playback(operation.book, own.montage, tick_rate).next_stop() == due;
+    const RunState* first = stops ? own.runs.find(own.montage.run) : nullptr;
+    for (const auto& [handle, run] : own.runs) {
+        if (!stops && run.due == due && is_stepped_here(run) &&
+            (first == nullptr || run.order < first->order))
+            first = &run;
+    }
+    // No command is at work, or a later one is, so the keys of all that follows come from the run.
+    const bool keyed = first != nullptr && !local() && is_foreseen(*first);
+    const ScopedPredictionWindow window(
+        operation.step(),
+        keyed ? first->key.dependent(first_reaction_ordinal + first->steps_run) : PredictionKey{},
+        operation.actor);
+    if (stops) {
+        pass_montage_stop();
+    } else if (!signal(WaitKind::time, [&](const RunState& run, auto&) { return &run == first; })) {
+        return false;
+    }
+    settle_all();
+    return true;
+}
+
 void Runner::run_due(Tick until) {
     const Tick clock = operation.clock;
-    const int tick_rate = operation.world.options().tick_rate;
     for (Tick due = next_due(); due <= until; due = next_due()) {
         const Effort effort(operation);
-        if (!effort) break;
         operation.clock = due;
-        if (Playback(operation.book, own.montage, tick_rate).next_stop() == due) {
-            pass_montage_stop();
-        } else if (!signal(WaitKind::time,
-                           [&](const RunState& run, auto&) { return run.due == due; })) {
-            break;
-        }
-        settle_all();
+        if (!effort || !run_next(due)) break;
     }
     operation.clock = clock;
 }

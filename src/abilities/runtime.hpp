@@ -83,7 +83,8 @@ struct Runtime {
 
     std::vector<std::pair<Actor, Stage>> staged;  ///< As the host last heard of it, unless empty.
     std::vector<Told> told;
-    std::vector<std::function<void()>> deferred;              ///< Until the end of a real tick.
+    std::deque<std::pair<Actor, RunEvent>> news;  ///< For this host, in order across operations.
+    std::vector<std::function<void()>> deferred;  ///< Until the end of a real tick.
     std::vector<std::pair<PredictionKey, Tick>> local_parts;  ///< Those that have run of late.
 
     // What is going on now.

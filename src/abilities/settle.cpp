@@ -90,15 +90,24 @@ void tell_followers(const Operation& operation) {
         operate(follower, [](Operation& theirs) { theirs.live_stale = true; });
 }
 
-void react(Operation& operation, const Reaction& reaction) {
-    if (reaction.kind == Reaction::Kind::run) return tell_host(operation, reaction.news);
-    const Scope scope(operation);
+void dispatch(Operation& operation, const Reaction& reaction) {
     switch (reaction.kind) {
         case Reaction::Kind::attribute: return react_to_attribute(operation, reaction);
         case Reaction::Kind::tag: return react_to_tag(operation, reaction);
         case Reaction::Kind::effect: return react_to_effect(operation, reaction);
         default: return tell_followers(operation);
     }
+}
+
+void react(Operation& operation, const Reaction& reaction) {
+    if (reaction.foreseen) {
+        const ScopedPredictionWindow answer(operation.step(), operation.actor);
+        return dispatch(operation, reaction);
+    }
+    // The client lacks this reaction, so it must take none of the keys that both count.
+    const ScopedPredictionWindow apart(operation.step(), PredictionKey{}, operation.actor);
+    const Scope scope(operation, false);
+    dispatch(operation, reaction);
 }
 
 Tick next_effect_due(const State& state, Tick now) {
@@ -133,11 +142,11 @@ void settle(Operation& operation) {
     Runner runner(operation);
     std::vector<GrantHandle> passives_tried;
     for (steady(operation); operation.actor; steady(operation)) {
-        if (!operation.reactions.empty()) {
+        if (!operation.runtime.news.empty()) {
+            tell_host(operation.runtime);
+        } else if (!operation.reactions.empty()) {
             for (const Reaction& reaction : std::exchange(operation.reactions, {})) {
-                // The game hears of every start and end, whatever else is dropped.
-                if (const Effort effort(operation); effort || reaction.kind == Reaction::Kind::run)
-                    react(operation, reaction);
+                if (const Effort effort(operation); effort) react(operation, reaction);
                 steady(operation);
             }
         } else if (!runner.react()) {
@@ -151,8 +160,7 @@ void Runner::settle_all() {
     if (!local()) return settle(operation);
     for (const Effort effort(operation); react();) {
     }
-    for (const Reaction& reaction : std::exchange(operation.reactions, {}))
-        tell_host(operation, reaction.news);
+    tell_host(operation.runtime);
 }
 
 void conclude(Operation& operation) {

@@ -13,9 +13,9 @@ void show_cue(const Actor& actor, const CueEvent& cue, const Prediction& outcome
 /// Tells of the lasting cues and the montage that have come, changed or gone since the last call.
 void show_stage(const Actor& actor);
 
-/// A start or an end that has happened here for good: with authority, or of a local-only ability.
-void tell_host(const Operation& operation, const RunEvent& news);
-/// One that a client has predicted, or that the server has sent it.
+/// The starts and ends that have happened here for good: with authority, or of local abilities.
+void tell_host(Runtime& runtime);
+/// A start or an end that a client has predicted, or that the server has sent it.
 void tell_owner(const Actor& actor, const RunEvent& news, const Prediction& outcome);
 /// Tells a client of the runs that the server started, as soon as the state has them.
 void show_runs(const Actor& actor);

@@ -61,8 +61,7 @@ ft::Rules rules() {
 
 /// A burst of speed in the direction of the input that it was pressed with.
 struct Dash {
-    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a step is a member.
-    ft::Next start(ft::Run& run) {
+    static ft::Next start(ft::Run& run) {
         if (!run.commit()) return run.cancel();
         const ft::Actor actor = run.avatar();
         Hero& hero = actor.edit<Hero>();

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 
-#include <foretick/abilities/describe.hpp>
 #include <foretick/foretick.hpp>
 #include <glm/vec2.hpp>
 

@@ -62,8 +62,7 @@ ft::Rules hero_rules() {
 }
 
 struct Blast {
-    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): a step is a member.
-    ft::Next fire(ft::Run& run) {
+    static ft::Next fire(ft::Run& run) {
         if (!run.commit()) return run.cancel();
         run.on_server([&] { ++run.avatar().edit<Blasts>().fired; });
         return run.end();

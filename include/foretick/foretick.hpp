@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include "foretick/abilities/describe.hpp"
 #include "foretick/core/random.hpp"
 #include "foretick/movement/mover.hpp"
 #include "foretick/movement/solid_world.hpp"

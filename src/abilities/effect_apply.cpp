@@ -143,7 +143,7 @@ private:
         }
         if (!rule_.period) return;
         effect_.period = std::max(1, operation_.ticks(value_of(*rule_.period)));
-        effect_.next_period = operation_.now + effect_.period;
+        effect_.first_period = operation_.now + effect_.period;
     }
 
     /// Returns whether the application goes on.
@@ -215,7 +215,7 @@ private:
         const bool unchanged = keeps && stack.period == old.period;
         stack.turns = old.turns + (unchanged ? 0 : periods_by(old, operation_.now));
         if (keeps)
-            stack.next_period = unchanged ? old.next_period : period_after(old, operation_.now);
+            stack.first_period = unchanged ? old.first_period : period_after(old, operation_.now);
     }
 
     void follow_instigator() {

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "abilities/effects.hpp"
 #include "abilities/runner.hpp"
 #include "abilities/show.hpp"
@@ -128,6 +126,11 @@ Applied Run::apply(std::string_view effect, Actor target, ApplyOptions options) 
     return apply_for(turn_, effect, target, std::move(options), RunHandle::none);
 }
 
+Applied Run::apply(std::string_view effect, const TraceHit& hit, ApplyOptions options) {
+    options.hit = hit_of(hit);
+    return apply(effect, hit.actor, std::move(options));
+}
+
 Applied Run::apply(std::string_view effect, ApplyOptions options) {
     return apply(effect, turn_.operation.actor, std::move(options));
 }
@@ -142,28 +145,13 @@ void Run::hold_cue(std::string_view tag, CueData data) {
     play_cue(turn_, tag, std::move(data), true);
 }
 
-void Run::push(glm::dvec3 velocity, const Magnitude& time, Force::Kind kind) {
-    const Actor body = avatar();
-    const Operation& operation = turn_.operation;
-    if (turn_.live() == nullptr || !may_act(operation.runtime, operation.actor)) return;
-    if (body.role() < Role::autonomous_proxy || !body.has<Mover>()) return;
-    const Tick end = operation.now + operation.ticks(value(time));
-    body.edit<Mover>().add_force({.velocity = velocity,
-                                  .end = end,
-                                  .kind = kind,
-                                  .tag = static_cast<std::uint32_t>(turn_.handle)});
-}
-
-glm::dvec3 Run::forward() const {
-    const Actor body = avatar();
-    const double facing = body && body.has<Mover>() ? body.get<Mover>().facing : 0;
-    const double along = std::cos(facing);
-    const double across = std::sin(facing);
-    switch (step().world().options().up) {
-        case Axis::x: return {0, along, across};
-        case Axis::y: return {along, 0, -across};
-        default: return {along, across, 0};
-    }
+void Run::drop_cue(std::string_view tag) {
+    Operation& operation = turn_.operation;
+    const std::optional<Id> id = look_up(operation.world, operation.book.tags.names, "tag", tag);
+    operation.stage_changed = true;
+    turn_.runner.own.cues.erase_if([&](const auto& entry) {
+        return entry.second.tag == id && RunHandle{entry.second.keeper} == turn_.handle;
+    });
 }
 
 void Run::on_server(const std::function<void()>& part) {
@@ -174,7 +162,7 @@ void Run::on_server(const std::function<void()>& part) {
 void Run::defer(detail::TypeKey type, std::function<void(const void*, Actor)> part) {
     Operation& operation = turn_.operation;
     const Scope scope(operation);
-    if (turn_.code == nullptr || turn_.code->type != type)
+    if (type != nullptr && turn_.code->type != type)
         return operation.report(ErrorCode::bad_argument, "a local part belongs to another ability");
     if (!operation.actor.owned_here()) return;
     auto& done = operation.runtime.local_parts;

@@ -46,7 +46,7 @@ void members(auto& io, EffectDetails& details) {
 
 void members(auto& io, EffectState& effect) {
     io(effect.rule, effect.on, effect.stacks, effect.order, effect.turns, effect.period,
-       effect.duration, effect.end, effect.next_period, effect.level, effect.instigator,
+       effect.duration, effect.end, effect.first_period, effect.level, effect.instigator,
        effect.details);
 }
 

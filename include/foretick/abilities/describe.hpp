@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -110,10 +111,8 @@ public:
 
     /// `Next (Run&)`. The ability starts with the first step that is described.
     template <class Function>
-    AbilityBuilder& step(std::string name, Function Ability::* step) {
-        code_->steps.push_back({std::move(name), step, [step](void* self, Run& run) {
-                                    return (static_cast<Ability*>(self)->*step)(run);
-                                }});
+    AbilityBuilder& step(std::string name, Function function) {
+        code_->steps.push_back({std::move(name), function, bound(function)});
         return *this;
     }
 
@@ -126,7 +125,8 @@ public:
         return *this;
     }
 
-    /// A further test of a client's target data, such as line of sight through `Rewind`.
+    /// A further test of a client's target data, such as line of sight through `Rewind`. It does
+    /// not run for an activation that comes without any.
     AbilityBuilder& check_target(std::function<bool(AbilitySystem, const TargetData&)> valid) {
         code_->check_target = std::move(valid);
         return *this;
@@ -135,20 +135,29 @@ public:
     /// `void (Run&, Ending)`. It is part of the simulation, so a rejection needs none: that is
     /// rolled back.
     template <class Function>
-    AbilityBuilder& on_end(Function Ability::* last) {
-        code_->on_end = [last](void* self, Run& run, Ending ending) {
-            (static_cast<Ability*>(self)->*last)(run, ending);
-        };
+    AbilityBuilder& on_end(Function function) {
+        code_->on_end = bound(function);
         return *this;
     }
 
 private:
+    template <class Function>
+    static auto bound(Function function) {
+        return [function]([[maybe_unused]] void* self, Run& run, auto... more) {
+            if constexpr (std::is_member_function_pointer_v<Function>) {
+                return (static_cast<Ability*>(self)->*function)(run, more...);
+            } else {
+                return function(run, more...);
+            }
+        };
+    }
+
     detail::abilities::AbilityCode* code_;
 };
 
-/// An ability in C++: a plain struct whose member functions are its steps. If the game's rules
-/// have an ability of this name, that takes the place of `rule`. With `Policy::server_only` here,
-/// clients may be built without it.
+/// An ability in C++: a plain struct whose member functions are its steps. It pays nothing until it
+/// commits. If the game's rules have an ability of this name, that takes the place of `rule`. With
+/// `Policy::server_only` here, clients may be built without it.
 template <class Ability>
 AbilityBuilder<Ability> ability(Game& game, std::string name, AbilityRule rule = {}) {
     rule.name = std::move(name);

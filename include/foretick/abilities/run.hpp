@@ -8,6 +8,7 @@
 
 #include "foretick/abilities/abilities.hpp"
 #include "foretick/movement/mover.hpp"
+#include "foretick/prediction/rewind.hpp"
 
 namespace ft {
 
@@ -27,18 +28,21 @@ enum class Ending : std::uint8_t {
     rejected,   ///< The client predicted it, and the server never ran it.
 };
 
-/// One of an ability's steps: `&Ability::step`.
+/// One of an ability's steps: `&Ability::step`. It is a member function, which may be static.
 class StepName {
 public:
     StepName() = default;
+    // NOLINTBEGIN(google-explicit-constructor): a step is named by its address.
+    StepName(Next (*step)(Run&)) { set(step); }
     template <class Ability>
-    StepName(Next (Ability::*step)(Run&)) {  // NOLINT(google-explicit-constructor)
+    StepName(Next (Ability::*step)(Run&)) {
         set(step);
     }
     template <class Ability>
-    StepName(Next (Ability::*step)(Run&) const) {  // NOLINT(google-explicit-constructor)
+    StepName(Next (Ability::*step)(Run&) const) {
         set(step);
     }
+    // NOLINTEND(google-explicit-constructor)
 
     friend bool operator==(const StepName&, const StepName&) = default;
 
@@ -69,6 +73,11 @@ private:
     std::array<detail::abilities::WaitState, detail::abilities::max_waits> waits_{};
 };
 
+/// For target data, or an effect's context.
+[[nodiscard]] inline Hit hit_of(const TraceHit& hit) {
+    return {hit.actor.id(), hit.point, hit.normal};
+}
+
 struct MontageOptions {
     std::string_view section{};
     Magnitude rate = 1;
@@ -96,10 +105,18 @@ public:
     /// Whether its input has not been released.
     [[nodiscard]] bool held() const;
 
+    /// The world as its player saw it, to trace in.
+    [[nodiscard]] Rewind seen() const;
+    /// Where the avatar is in that world, or else the origin, and where its rotation turns the x
+    /// axis (y, if x is up).
+    [[nodiscard]] glm::dvec3 location() const;
+    [[nodiscard]] glm::dvec3 forward() const;
+
     /// The tag of the event that started it or that it last waited for, and what came with that.
     [[nodiscard]] std::string_view event() const;
     [[nodiscard]] Payload payload() const;
-    /// The newest target data, and the actors that it names or hits, once each.
+    /// The newest target data, and the actors that it names or hits, once each. The client may send
+    /// newer at any time, so keep what must not change in a member.
     [[nodiscard]] TargetData target() const;
     [[nodiscard]] std::vector<Actor> targets() const;
 
@@ -109,17 +126,19 @@ public:
     /// Pays the cost and, the first time, starts the cooldown. If it cannot, it changes nothing.
     [[nodiscard]] bool commit();
     [[nodiscard]] bool commit_cost();
-    [[nodiscard]] bool commit_cooldown();
+    bool commit_cooldown();
 
     /// With this ability's source and values, its actor as the instigator, and the hit on that
     /// target if it has one. The level in `options` multiplies the ability's.
     Applied apply(std::string_view effect, Actor target, ApplyOptions options = {});
+    Applied apply(std::string_view effect, const TraceHit& hit, ApplyOptions options = {});
     Applied apply(std::string_view effect, ApplyOptions options = {});
     /// On its own actor, until the ability is over.
     Applied hold(std::string_view effect, ApplyOptions options = {});
     void cue(std::string_view tag, CueData data = {});
-    /// Until the ability is over.
+    /// Until it is dropped, or the ability is over.
     void hold_cue(std::string_view tag, CueData data = {});
+    void drop_cue(std::string_view tag);
 
     /// It replaces the one that is playing. It outlives an ability that ends, but not a cancelled.
     void play_montage(std::string_view name, const MontageOptions& options = {});
@@ -127,10 +146,9 @@ public:
     void set_montage_rate(double rate);
     void stop_montage();
 
-    /// A force on the avatar's `Mover`, in the game's units. It stops if the ability is cancelled.
+    /// A force on the avatar's `Mover`, in world space and the game's units. It stops if the
+    /// ability is cancelled.
     void push(glm::dvec3 velocity, const Magnitude& time, Force::Kind kind = Force::Kind::replace);
-    /// Where the avatar's `Mover` faces.
-    [[nodiscard]] glm::dvec3 forward() const;
 
     /// Predicted, as in any prediction window.
     template <class... Components>
@@ -147,6 +165,9 @@ public:
         defer(detail::type_key<Ability>(), [part](const void* self, Actor avatar) {
             (static_cast<const Ability*>(self)->*part)(avatar);
         });
+    }
+    void locally(void (*part)(Actor avatar)) {
+        defer(nullptr, [part](const void* /*self*/, Actor avatar) { part(avatar); });
     }
 
     // What a step returns. Without a step to go on with, a wait ends the ability.
@@ -178,6 +199,8 @@ public:
     Next wait_removal(EffectHandle effect, StepName step = {});
     /// Until its montage has ended or been replaced.
     Next wait_montage(StepName step = {});
+    /// If the montage stops short of it, that cancels the ability, unless it also waits for the
+    /// montage or for a time.
     Next wait_marker(std::string_view marker, StepName step = {});
     /// The server goes on at once, and the client when the server's state says so.
     Next wait_server(StepName step = {});

@@ -85,11 +85,11 @@ struct EffectState {
     bool on = false;
     std::int32_t stacks = 1;
     std::uint32_t order = 0;  ///< Higher is newer.
-    std::uint32_t turns = 0;  ///< How often its period or its time has run out.
+    std::uint32_t turns = 0;  ///< Its expiries, and its periods before `first_period`.
     std::int32_t period = 0;  ///< In ticks, like the duration.
     std::int32_t duration = 0;
     Tick end = no_tick;
-    Tick next_period = no_tick;
+    Tick first_period = no_tick;
     double level = 1;
     ActorId instigator;
     std::shared_ptr<const EffectDetails> details;

@@ -15,20 +15,21 @@ std::string place_of(const Where& where) {
 
 /// Numbers the rules of one kind, and drops those that cannot have a number.
 template <class Rule>
-void declare(std::vector<Rule>& rules, NameTable& names, Linker& linker, std::string_view kind) {
+void declare(std::vector<Rule>& rules, auto& names, Linker& linker, std::string_view kind,
+             std::size_t limit = max_rules) {
     std::vector<Rule> kept;
     linker.enter("", {});
     for (Rule& rule : rules) {
         const Name& name = rule.name;
         if (!linker.check_spelling(name, kind)) continue;
-        if (const std::optional<Id> first = names.find(name.text)) {
+        if (const auto first = names.find(name.text)) {
             linker.error(name.where,
                          fmt::format("the {} {} is defined already, in {}", kind,
                                      in_quotes(name.text), place_of(kept[*first].name.where)));
-        } else if (kept.size() == max_rules) {
-            linker.error(name.where, fmt::format("the limit is {} of each kind of rule, and this "
-                                                 "{} is past it",
-                                                 max_rules, kind));
+        } else if (kept.size() == limit) {
+            linker.error(name.where,
+                         fmt::format("the limit is {} of this kind of rule, and this {} is past it",
+                                     limit, kind));
             break;
         } else {
             rule.name.id = names.add(name.text);
@@ -146,7 +147,7 @@ Rulebook compile(Rules rules, std::vector<Diagnostic>& diagnostics) {
     rules.effects.insert(rules.effects.begin(),
                          EffectRule{.name = "(granted modifiers)", .duration = forever});
     add_inline_montages(rules);
-    declare(rules.curves, book.curves.names, linker, "curve");
+    declare(rules.curves, book.curves.names, linker, "curve", max_curves);
     declare(rules.attributes, book.attributes.names, linker, "attribute");
     declare(rules.effects, book.effects.names, linker, "effect");
     declare(rules.abilities, book.abilities.names, linker, "ability");

@@ -43,14 +43,18 @@ bool Linker::check_spelling(const Name& name, std::string_view kind) {
     return fault.empty();
 }
 
-bool Linker::link(Name& name, const NameTable& table, std::string_view kind) {
-    name.id = table.find(name.text).value_or(no_id);
-    if (name.id != no_id) return true;
+template <class Number>
+bool Linker::link(Name& name, const BasicNameTable<Number>& table, std::string_view kind) {
+    const std::optional<Number> id = table.find(name.text);
+    name.id = id.value_or(no_id);
+    if (id) return true;
     const std::string hint =
         diagnostics_.size() < most_suggestions ? suggestion(name.text, table.names()) : "";
     error(name.where, fmt::format("there is no {} {}{}", kind, in_quotes(name.text), hint));
     return false;
 }
+
+template bool Linker::link(Name&, const NameTable&, std::string_view);
 
 void Linker::link(Names& names, const NameTable& table, std::string_view kind) {
     limit(names.size(), "names in one list");

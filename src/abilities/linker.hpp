@@ -24,7 +24,8 @@ public:
     bool check_spelling(const Name& name, std::string_view kind);
 
     /// An unknown name gets `no_id`.
-    bool link(Name& name, const NameTable& table, std::string_view kind);
+    template <class Number>
+    bool link(Name& name, const BasicNameTable<Number>& table, std::string_view kind);
     void link(Names& names, const NameTable& table, std::string_view kind);
     void link_tags(Names& tags) { link(tags, book_.tags.names, "tag"); }
     void link_effects(Names& effects) { link(effects, book_.effects.names, "effect"); }

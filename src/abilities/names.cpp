@@ -119,22 +119,31 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
     return nearest != nullptr ? "; did you mean " + in_quotes(*nearest) + "?" : "";
 }
 
-Id NameTable::add(std::string_view name) {
-    const auto [entry, is_new] = ids_.emplace(name, static_cast<Id>(names_.size()));
+template <class Number>
+Number BasicNameTable<Number>::add(std::string_view name) {
+    const auto [entry, is_new] = ids_.emplace(name, static_cast<Number>(names_.size()));
     if (is_new) names_.emplace_back(name);
     return entry->second;
 }
 
-void NameTable::alias(std::string_view name, Id id) { ids_[std::string(name)] = id; }
+template <class Number>
+void BasicNameTable<Number>::alias(std::string_view name, Number id) {
+    ids_[std::string(name)] = id;
+}
 
-std::optional<Id> NameTable::find(std::string_view name) const {
+template <class Number>
+std::optional<Number> BasicNameTable<Number>::find(std::string_view name) const {
     const auto found = ids_.find(name);
     return found != ids_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::string_view NameTable::operator[](std::uint32_t id) const {
+template <class Number>
+std::string_view BasicNameTable<Number>::operator[](std::uint32_t id) const {
     return id < names_.size() ? names_[id] : std::string_view{};
 }
+
+template class BasicNameTable<Id>;
+template class BasicNameTable<std::uint32_t>;
 
 }  // namespace detail::abilities
 

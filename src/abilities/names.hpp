@@ -24,14 +24,15 @@ std::string in_quotes(std::string_view name);
 /// "; did you mean 'X'?" for the nearest of `known`, or nothing if none is near.
 std::string suggestion(std::string_view name, std::span<const std::string> known);
 
-class NameTable {
+template <class Number>
+class BasicNameTable {
 public:
     /// The next id, or the one that the name has already.
-    Id add(std::string_view name);
+    Number add(std::string_view name);
     /// Another name for an id, in place of what it meant before.
-    void alias(std::string_view name, Id id);
+    void alias(std::string_view name, Number id);
 
-    [[nodiscard]] std::optional<Id> find(std::string_view name) const;
+    [[nodiscard]] std::optional<Number> find(std::string_view name) const;
     /// Empty for an id that it never gave.
     [[nodiscard]] std::string_view operator[](std::uint32_t id) const;
     [[nodiscard]] std::span<const std::string> names() const { return names_; }
@@ -46,7 +47,11 @@ private:
     };
 
     std::vector<std::string> names_;
-    std::unordered_map<std::string, Id, Caseless, Caseless> ids_;
+    std::unordered_map<std::string, Number, Caseless, Caseless> ids_;
 };
+
+using NameTable = BasicNameTable<Id>;
+/// Tables bring curves in bulk, and no actor's state holds the id of one.
+using CurveNames = BasicNameTable<std::uint32_t>;
 
 }  // namespace ft::detail::abilities

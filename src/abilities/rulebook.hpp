@@ -18,13 +18,13 @@ enum : Id { everyone, owner, group, instigator, instigator_group, nobody, first_
 inline constexpr std::size_t max_audiences = 128;
 
 /// Rules of one kind. Numbers come from the network too, so one that is past the end is safe.
-template <class Entry>
+template <class Entry, class Numbering = NameTable>
 struct Table {
     const Entry& operator[](std::uint32_t id) const {
         return id < entries.size() ? entries[id] : missing;
     }
 
-    NameTable names;
+    Numbering names;
     std::vector<Entry> entries;
     Entry missing{};
 };
@@ -57,7 +57,7 @@ inline constexpr Id grant_modifiers = 0;
 
 struct Rulebook {
     Table<TagEntry> tags;
-    Table<CurveRule> curves;
+    Table<CurveRule, CurveNames> curves;
     Table<AttributeEntry> attributes;
     Table<EffectEntry> effects;
     Table<AbilityRule> abilities;

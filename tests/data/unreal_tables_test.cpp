@@ -239,6 +239,15 @@ TEST(AttributeDefaults, ComeFromTheCurvesOfAGroupAtALevel) {
     EXPECT_EQ(read(table, {.defaults_group = "Elf"}), "0: no curve is in the group 'Elf'\n");
 }
 
+TEST(TableLimits, ThereMayBeMoreCurvesThanRulesOfOtherKinds) {
+    std::string table = "---,1\n";
+    for (int row = 0; row < 70'000; ++row) table += fmt::format("Row{0},{0}\n", row);
+    LoadedRules loaded = load(table);
+    ASSERT_EQ(lines_of(loaded.errors), "");
+    loaded.rules.effects.push_back({.name = "Slow", .duration = from_curve("Row65535")});
+    EXPECT_EQ(lines_of(check(loaded.rules)), "");
+}
+
 TEST(TableLimits, ATablePastOneIsRefused) {
     EXPECT_THAT(read("---" + repeated(",1", 16'384)), HasSubstr("limit of 16384 columns"));
     EXPECT_THAT(read("[{\"Tag\": " + repeated("[", 100'000)), HasSubstr("limit of 64 levels"));

@@ -15,8 +15,9 @@
 
 namespace ft {
 
-/// The most of each kind: tags with their parents, attributes, curves, effects and so on.
+/// The most of each kind: tags with their parents, attributes, effects and so on.
 inline constexpr std::size_t max_rules = 60'000;
+inline constexpr std::size_t max_curves = 1'000'000;
 /// The most items in one list of a rule, such as its modifiers or its steps.
 inline constexpr std::size_t max_rule_items = 255;
 /// The most parts in a tag, and levels in a query.

@@ -41,7 +41,7 @@ double Calculation::value(std::string_view name, double otherwise) const {
 
 double Calculation::curve(std::string_view name, double key) const {
     const Rulebook& book = inputs_.runtime.book;
-    const std::optional<Id> id = look_up(inputs_.world, book.curves.names, "curve", name);
+    const auto id = look_up(inputs_.world, book.curves.names, "curve", name);
     return id ? book.curves[*id].at(key) : 0;
 }
 

@@ -136,13 +136,18 @@ void read_join_data(Runtime& runtime, BitReader& in) {
     bind(runtime, diagnostics);
 }
 
-std::optional<Id> look_up(World& world, const NameTable& table, std::string_view kind,
-                          std::string_view name) {
-    const std::optional<Id> id = table.find(name);
+template <class Number>
+std::optional<Number> look_up(World& world, const BasicNameTable<Number>& table,
+                              std::string_view kind, std::string_view name) {
+    const std::optional<Number> id = table.find(name);
     if (id) return id;
     world.report({ErrorCode::bad_argument, fmt::format("there is no {} {}{}", kind, in_quotes(name),
                                                        suggestion(name, table.names()))});
     return std::nullopt;
 }
+
+template std::optional<Id> look_up(World&, const NameTable&, std::string_view, std::string_view);
+template std::optional<std::uint32_t> look_up(World&, const CurveNames&, std::string_view,
+                                              std::string_view);
 
 }  // namespace ft::detail::abilities

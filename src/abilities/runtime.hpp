@@ -115,7 +115,8 @@ void write_join_data(const Runtime& runtime, BitWriter& out);
 void read_join_data(Runtime& runtime, BitReader& in);
 
 /// Reports a name that the table lacks.
-std::optional<Id> look_up(World& world, const NameTable& table, std::string_view kind,
-                          std::string_view name);
+template <class Number>
+std::optional<Number> look_up(World& world, const BasicNameTable<Number>& table,
+                              std::string_view kind, std::string_view name);
 
 }  // namespace ft::detail::abilities

@@ -14,9 +14,10 @@ namespace ft {
 namespace detail::abilities {
 namespace {
 
-template <class Entry>
-std::optional<Id> named(const Actor& actor, Table<Entry> Rulebook::* table, std::string_view kind,
-                        std::string_view name) {
+template <class Entry, class Number>
+std::optional<Number> named(const Actor& actor,
+                            Table<Entry, BasicNameTable<Number>> Rulebook::* table,
+                            std::string_view kind, std::string_view name) {
     return actor ? look_up(actor.world(), (book_of(actor).*table).names, kind, name) : std::nullopt;
 }
 
@@ -161,8 +162,7 @@ void AbilitySystem::set_defaults(std::string_view group, double level) const {
         bool any = false;
         for (const AttributeEntry& entry : book.attributes.entries) {
             const Name& name = entry.rule.name;
-            const std::optional<Id> curve =
-                book.curves.names.find(fmt::format("{}.{}", group, name.text));
+            const auto curve = book.curves.names.find(fmt::format("{}.{}", group, name.text));
             any |= curve.has_value();
             if (curve)
                 change_base(operation, static_cast<Id>(name.id), Op::override,
@@ -175,7 +175,7 @@ void AbilitySystem::set_defaults(std::string_view group, double level) const {
 }
 
 double AbilitySystem::curve(std::string_view name, double key) const {
-    const std::optional<Id> id = named(actor_, &Rulebook::curves, "curve", name);
+    const auto id = named(actor_, &Rulebook::curves, "curve", name);
     return id ? book_of(actor_).curves[*id].at(key) : 0;
 }
 

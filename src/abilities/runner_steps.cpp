@@ -258,6 +258,7 @@ bool Runner::run_next(Tick due) {
 
 void Runner::run_due(Tick until) {
     const Tick clock = operation.clock;
+    const Effort in_all(operation);  // What is long overdue could otherwise take without end.
     for (Tick due = next_due(); due <= until; due = next_due()) {
         const Effort effort(operation);
         operation.clock = due;

@@ -43,8 +43,8 @@ private:
     std::shared_ptr<detail::PredictionState> state_;
 };
 
-struct ServerInitiated {};
-inline constexpr ServerInitiated server_initiated{};
+struct ServerKey {};
+inline constexpr ServerKey server_key{};
 
 /// Makes a key current, so that what is done inside derives its identity from that key, the same on
 /// client and server. Every command runs in one. Windows nest.
@@ -63,7 +63,7 @@ public:
     ScopedPredictionWindow(Step& step, Actor acting);
     /// With a new key of the server's, for what no client predicts. A client gets no key, unless
     /// `acting` is its very own.
-    ScopedPredictionWindow(Step& step, ServerInitiated /*tag*/, Actor acting);
+    ScopedPredictionWindow(Step& step, ServerKey /*tag*/, Actor acting);
     ScopedPredictionWindow(const ScopedPredictionWindow&) = delete;
     ScopedPredictionWindow& operator=(const ScopedPredictionWindow&) = delete;
     ~ScopedPredictionWindow();

@@ -11,11 +11,9 @@
 namespace ft::detail::data {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 std::size_t closing_quote(std::string_view text) {
     std::size_t at = text.find('"', 1);
-    while (at != none && text.substr(at).starts_with("\"\"")) at = text.find('"', at + 2);
+    while (at != npos && text.substr(at).starts_with("\"\"")) at = text.find('"', at + 2);
     return at;
 }
 
@@ -53,7 +51,7 @@ std::optional<std::string_view> CsvRows::read_cell() {
     if (!rest_.starts_with('"')) return read_plain();
 
     const std::size_t close = closing_quote(rest_);
-    if (close != none) {
+    if (close != npos) {
         const std::string_view inside = rest_.substr(1, close - 1);
         const std::string_view after = after_spaces(rest_.substr(close + 1));
         const auto lines = static_cast<Line>(std::ranges::count(inside, '\n'));
@@ -77,7 +75,7 @@ std::string_view CsvRows::read_plain() {
 }
 
 std::string_view CsvRows::without_doubled_quotes(std::string_view text) {
-    if (text.find('"') == none) return text;
+    if (text.find('"') == npos) return text;
     std::string single;
     for (std::size_t at = 0; at < text.size(); at += text[at] == '"' ? 2 : 1) single += text[at];
     return table_.keep(single);

@@ -48,8 +48,7 @@ std::size_t fit_of(char separator, std::string_view text) {
     Findings ignored;
     CsvRows reader(text, table, ignored);
     const auto is_whole = [&](const Cell& cell) {
-        return cell.text.find_first_of(";\t") == std::string_view::npos &&
-               !cell.text.ends_with(',');
+        return cell.text.find_first_of(";\t") == npos && !cell.text.ends_with(',');
     };
     std::size_t fit = 0;
     for (const Row& row : first_rows(reader)) {
@@ -64,8 +63,7 @@ std::size_t fit_of(char separator, std::string_view text) {
 std::optional<char> declared_separator(std::string_view line) {
     if (line.starts_with('"')) line.remove_prefix(1);
     if (line.size() < 5 || fold_case(line.substr(0, 4)) != "sep=") return std::nullopt;
-    return separators.find(line[4]) == std::string_view::npos ? std::nullopt
-                                                              : std::optional(line[4]);
+    return separators.find(line[4]) == npos ? std::nullopt : std::optional(line[4]);
 }
 
 char likeliest_separator(std::string_view text) {

@@ -12,8 +12,6 @@
 namespace ft::detail::data {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 bool is_blank_or_comment(std::string_view text) {
     return text.empty() || text.starts_with(';') || text.starts_with('#') || text.starts_with("//");
 }
@@ -47,7 +45,7 @@ void take_escape(std::string_view& rest, std::string& text) {
     constexpr std::string_view meant = "\\\"'\n\r\t";
     const char letter = rest.front();
     rest.remove_prefix(1);
-    if (const std::size_t known = written.find(letter); known != none)
+    if (const std::size_t known = written.find(letter); known != npos)
         text += meant[known];
     else if (const auto code = letter == 'u' ? take_code(rest) : std::nullopt)
         append_utf8(text, *code);
@@ -117,7 +115,7 @@ std::optional<IniEntry> IniEntries::next() {
         std::string_view text = trim(take_line(rest_));
         ++line_;
         if (is_blank_or_comment(text)) continue;
-        if (text.starts_with('[') && text.find(']') != none) {
+        if (text.starts_with('[') && text.find(']') != npos) {
             section_ = trim(text.substr(1, text.find(']') - 1));
             continue;
         }
@@ -128,7 +126,7 @@ std::optional<IniEntry> IniEntries::next() {
         }
         const std::size_t equals = text.find('=');
         entry.key = trim(text.substr(0, equals));
-        if (equals != none) entry.value = trim(text.substr(equals + 1));
+        if (equals != npos) entry.value = trim(text.substr(equals + 1));
         return entry;
     }
     return std::nullopt;

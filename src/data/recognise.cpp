@@ -11,8 +11,6 @@
 namespace ft::detail::data {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 /// The length of the TOML key, bare, quoted or dotted, that the line starts with.
 std::size_t key_length(std::string_view line) {
     std::size_t at = 0;
@@ -21,7 +19,7 @@ std::size_t key_length(std::string_view line) {
         if (c == '"' || c == '\'')
             at = std::min(line.find(c, at + 1), line.size() - 1);
         else if (std::isalnum(static_cast<unsigned char>(c)) == 0 &&
-                 std::string_view("_-. \t").find(c) == none)
+                 std::string_view("_-. \t").find(c) == npos)
             break;
     }
     return at;
@@ -45,12 +43,12 @@ bool is_toml_assignment(std::string_view line) {
     if (value.find_first_of("\"'[{") == 0) return true;
     const std::string_view word = trim(value.substr(0, value.find('#')));
     return word == "true" || word == "false" ||
-           (!word.empty() && word.find_first_not_of("0123456789+-._e") == none);
+           (!word.empty() && word.find_first_not_of("0123456789+-._e") == npos);
 }
 
 bool looks_like_json(std::string_view text) {
     text = trim(text);
-    while (text.starts_with("//") && text.find('\n') != none)
+    while (text.starts_with("//") && text.find('\n') != npos)
         text = trim(text.substr(text.find('\n')));
     if (text.starts_with('[')) return trim(text.substr(1)).find_first_of("{[]/") == 0;
     return text.starts_with("/*") ||
@@ -84,7 +82,7 @@ std::optional<Content> read_table(const Table& table, SourceFile& file) {
 
 bool looks_like_toml(std::string_view text) {
     // An ini file may start with a section that would be good TOML.
-    if (text.find("\n[/Script/") != none) return false;
+    if (text.find("\n[/Script/") != npos) return false;
     while (!text.empty()) {
         const std::string_view line = trim(take_line(text));
         if (!line.empty() && !line.starts_with('#') && !is_toml_header(line))
@@ -95,8 +93,8 @@ bool looks_like_toml(std::string_view text) {
 
 std::optional<Content> read_unreal_file(std::string_view text, SourceFile& file) {
     if (std::optional<Content> content = read_tag_list(text, file)) return content;
-    if (trim(text).starts_with("[/Script/") || text.find("\n[/Script/") != none ||
-        text.find("GameplayTagList=") != none) {
+    if (trim(text).starts_with("[/Script/") || text.find("\n[/Script/") != npos ||
+        text.find("GameplayTagList=") != npos) {
         file.findings.error(0,
                             "there is no section [/Script/GameplayTags.GameplayTagsSettings] or "
                             "[/Script/GameplayTags.GameplayTagsList]");

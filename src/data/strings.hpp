@@ -11,6 +11,8 @@ namespace ft::detail::data {
 using abilities::fold_case;
 using abilities::in_quotes;
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// Whether Unicode could have a character there: it is in range, and no surrogate.
 bool is_character(char32_t code);
 void append_utf8(std::string& text, char32_t code);

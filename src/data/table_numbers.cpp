@@ -41,7 +41,7 @@ std::optional<double> TableNumbers::read(const Cell& cell) {
 }
 
 std::optional<double> TableNumbers::settle(const Cell& cell, double with_point, double with_comma) {
-    const Verdict verdict = verdict_on(cell.text.find('.') == std::string_view::npos ? ',' : '.');
+    const Verdict verdict = verdict_on(cell.text.find('.') == npos ? ',' : '.');
     if (verdict.decimal_mark == 0) {
         findings_.error(
             cell.line,

@@ -66,7 +66,7 @@ const Encoding* wide_encoding_of(std::string_view bytes) {
 }
 
 void unify_line_ends(std::string& text) {
-    if (text.find('\r') == std::string::npos) return;
+    if (text.find('\r') == npos) return;
     std::size_t size = 0;
     char previous = 0;
     for (const char c : text) {
@@ -180,7 +180,7 @@ bool starts_as_text(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary);
     stream.read(sample.data(), sample_bytes);
     sample.resize(static_cast<std::size_t>(stream.gcount()));
-    return sample.find('\0') == std::string::npos || wide_encoding_of(sample) != nullptr;
+    return sample.find('\0') == npos || wide_encoding_of(sample) != nullptr;
 }
 
 std::optional<std::string> decode_text(std::string_view bytes, Findings& findings) {
@@ -189,14 +189,14 @@ std::optional<std::string> decode_text(std::string_view bytes, Findings& finding
     if (findings.failed()) return std::nullopt;
 
     const Encoding* wide = wide_encoding_of(bytes);
-    if (const std::size_t nul = bytes.find('\0'); wide == nullptr && nul != std::string::npos) {
+    if (const std::size_t nul = bytes.find('\0'); wide == nullptr && nul != npos) {
         findings.error(line_after(bytes.substr(0, nul)),
                        "there is a NUL byte, so this is not text");
         return std::nullopt;
     }
     std::string text =
         wide != nullptr ? from_wide(bytes, *wide, findings) : from_narrow(bytes, findings);
-    if (const std::size_t nul = text.find('\0'); nul != std::string::npos)
+    if (const std::size_t nul = text.find('\0'); nul != npos)
         findings.error(line_after(text.substr(0, nul)), "there is a NUL, so this is not text");
     if (findings.failed()) return std::nullopt;
     if (text.starts_with(utf8_mark)) text.erase(0, utf8_mark.size());

@@ -130,7 +130,7 @@ void warn_of_lookalikes(const Table& table, const CurveLayout& layout,
                         const std::vector<CurveRule>& curves, Findings& findings) {
     if (table.is_json() || curves.empty()) return;
     const auto is_dotted = [](std::string_view name) {
-        return name.find('.') != std::string_view::npos && name.find(' ') == std::string_view::npos;
+        return name.find('.') != npos && name.find(' ') == npos;
     };
     const std::string_view corner = table.heading(layout.names);
     if (!layout.is_constant && is_dotted(corner) && is_dotted(curves.front().name.text)) {

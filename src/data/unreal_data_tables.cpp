@@ -70,7 +70,7 @@ public:
         if (name == nullptr) return findings_.error(row.line(), "the row has no name");
         AttributeRule& attribute = content.rules.attributes.emplace_back();
         attribute.name = file_.name(name->text, name->line);
-        if (name->text.find('.') == std::string_view::npos)
+        if (name->text.find('.') == npos)
             findings_.warning(
                 name->line,
                 fmt::format("{} is not named as Set.Attribute, so Unreal would ignore it",
@@ -106,7 +106,7 @@ private:
         std::optional<Column> first;
         for (const Cell& cell : table_.rows.front().cells) {
             if (is_read(cell.column) || is_number(cell.text)) continue;
-            if (cell.text.find('.') != std::string_view::npos) return cell.column;
+            if (cell.text.find('.') != npos) return cell.column;
             first = first.value_or(cell.column);
         }
         return first;
@@ -178,7 +178,7 @@ std::optional<Content> read_attribute_table(const Table& table, SourceFile& file
     content.is_doubtful =
         !has_bounds &&
         std::ranges::none_of(content.rules.attributes, [](const AttributeRule& attribute) {
-            return attribute.name.text.find('.') != std::string::npos;
+            return attribute.name.text.find('.') != npos;
         });
     return content;
 }

@@ -125,7 +125,7 @@ private:
     void apply(Setting setting, const IniEntry& entry) {
         Array& array = arrays_[setting];
         if (entry.prefix == '!') return array.clear();
-        if (!entry.value || entry.key.find('(') != std::string_view::npos)
+        if (!entry.value || entry.key.find('(') != npos)
             return findings_.error(entry.line, fmt::format("expected = after {}", keys[setting]));
         if (entry.value->empty())
             return findings_.warning(entry.line,

@@ -48,6 +48,7 @@ public:
         }
         CurveRule curve{.name = file_.name(name->text, name->line),
                         .interpolation = file_.options.interpolation};
+        if (!file_.options.prefix.empty()) curve.name.text.insert(0, file_.options.prefix + '.');
         if (!with_values || !read_points(row, curve)) curve.points = {{}};
         return curve;
     }

@@ -98,6 +98,11 @@ TEST(CurveTable, JsonRowsHaveKeysOfTheirOwnInAnyOrder) {
               "A[1:1.125] B[-4:5 2:3]");
 }
 
+TEST(CurveTable, APrefixPutsItsCurvesInAGroup) {
+    EXPECT_EQ(read("---,1\nSet.Mana,5", {.defaults_group = "Orc", .prefix = "Orc"}),
+              "Orc.Set.Mana[1:5] Set.Mana=5");
+}
+
 TEST(CurveTable, TheImportChoosesTheInterpolation) {
     const auto between = [](Interpolation interpolation) {
         return load("---,0,2,4\nA,0,2,10", {.interpolation = interpolation})

@@ -26,6 +26,8 @@ struct ImportOptions {
     /// it unless a file does.
     std::string defaults_group{};
     double defaults_level = 1;  ///< Where those curves are read.
+    /// If set, a table's curves are named `PREFIX.Row`, to tell apart tables with the same rows.
+    std::string prefix{};
 };
 
 enum class FileKind : std::uint8_t {

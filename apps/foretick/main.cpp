@@ -35,6 +35,7 @@ CLI::App* add_check(CLI::App& parent, CheckFlags& flags) {
     add_choice(app, "--decimal", options.decimal,
                {{"point", ft::DecimalMark::point}, {"comma", ft::DecimalMark::comma}},
                "The decimal mark of CSV files that do not show theirs");
+    app.add_option("--prefix", options.prefix, "Name the curves of tables PREFIX.Row");
     app.add_flag("--bounds", options.enforce_bounds, "Enforce the bounds in attribute tables");
     add_choice(app, "--interpolation", options.interpolation,
                {{"constant", ft::Interpolation::constant},

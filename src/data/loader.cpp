@@ -27,7 +27,7 @@ fs::path identity_of(const fs::path& path) {
 
 bool read_alike(const ImportOptions& a, const ImportOptions& b) {
     return a.interpolation == b.interpolation && a.enforce_bounds == b.enforce_bounds &&
-           a.decimal == b.decimal;
+           a.decimal == b.decimal && a.prefix == b.prefix;
 }
 
 bool is_rule_file(const LoadedFile& file) {
@@ -92,15 +92,16 @@ LoadedRules Loader::finish(const Compiler& compile) {
 void Loader::load_folder(const fs::path& folder, const ImportOptions& options) {
     SourceFile whole(folder, options);
     const std::size_t before = loaded_.files.size();
+    TakenRows taken;
     for (const fs::path& path : candidates_in(folder, whole.findings))
-        load_if_related(path, options);
+        load_if_related(path, options, taken);
     if (loaded_.files.size() == before && !whole.findings.failed())
         whole.findings.warning(0,
                                "the folder has no tags, curve tables or attribute tables to add");
     report(whole);
 }
 
-void Loader::load_if_related(const fs::path& path, const ImportOptions& options) {
+void Loader::load_if_related(const fs::path& path, const ImportOptions& options, TakenRows& taken) {
     SourceFile file(path, options);
     const auto pass_over = [&] {
         report({file.where(0), "passed over: " + first_error(file.findings), /*warning=*/true});
@@ -113,6 +114,7 @@ void Loader::load_if_related(const fs::path& path, const ImportOptions& options)
     if (!content || content->is_doubtful) return;
     if (file.findings.failed() && !is_named_as_data(path)) return pass_over();
     if (!is_first_visit(file, {})) return;
+    taken.admit(content->rules, file);
     take(std::move(*content), file);
     report(file);
 }

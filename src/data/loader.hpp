@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/attribute_defaults.hpp"
+#include "data/taken_rows.hpp"
 #include "data/toml_file.hpp"
 
 namespace ft::detail::data {
@@ -32,7 +33,8 @@ public:
 
 private:
     void load_folder(const std::filesystem::path& folder, const ImportOptions& options);
-    void load_if_related(const std::filesystem::path& path, const ImportOptions& options);
+    void load_if_related(const std::filesystem::path& path, const ImportOptions& options,
+                         TakenRows& taken);
     void read(std::string_view bytes, SourceFile& file);
     void read_toml(std::string text, SourceFile& file);
     bool closes_cycle(const SourceFile& file, const Where& named_at);

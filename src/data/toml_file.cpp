@@ -17,6 +17,7 @@ Import read_import(const Field& field, const ImportOptions& inherited) {
     ImportOptions& options = import.options;
     read_interpolation(keys["interpolation"], options.interpolation);
     keys["bounds"].into(options.enforce_bounds);
+    if (const Name prefix = keys["prefix"].name()) options.prefix = prefix.text;
     keys["decimal"].into(options.decimal, {"detect", "point", "comma"});
     if (const Name group = keys["defaults"].name()) options.defaults_group = group.text;
     const Field level = keys["level"];

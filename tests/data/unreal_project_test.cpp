@@ -182,9 +182,20 @@ TEST_F(Project, ABrokenTableIsNotPassedOver) {
     EXPECT_THAT(loaded.errors[0].text(), StartsWith(file.string() + ":2: error: 'Ice' has fewer"));
 }
 
-TEST_F(Project, ACurveInTwoFilesIsRefused) {
-    folder.write("Data/d.csv", "---,1\nHero.Set.Mana,1\n");
-    EXPECT_THAT(summary_of(load_rules({folder.path})), HasSubstr("b.dat"));
+TEST_F(Project, ARowInTwoTablesIsAWarningInAFolderAndAnErrorInNamedFiles) {
+    const std::filesystem::path twin = folder.write("Data/d.csv", "---,1\nHero.Set.Mana,1\n");
+    folder.write("Data/e.csv", "---,BaseValue\nset.mana,1\n");
+    const LoadedRules loaded = load_rules({folder.path});
+    EXPECT_EQ(summary_of(loaded), content);
+    ASSERT_EQ(loaded.warnings.size(), 2);
+    EXPECT_THAT(loaded.warnings[0].text(),
+                HasSubstr("d.csv:2: warning: 'Hero.Set.Mana' is left out"));
+    EXPECT_THAT(summary_of(load_rules({folder.path / "Data/b.dat", twin})),
+                HasSubstr("defined already"));
+
+    const std::filesystem::path both = folder.write(
+        "both.toml", R"(import = ["Data/b.dat", { file = "Data/d.csv", prefix = "Orc" }])");
+    EXPECT_EQ(summary_of(load_rules({both})), "Hero.Set.Mana[1:6 2:9] Orc.Hero.Set.Mana[1:1]");
 }
 
 TEST_F(Project, DefaultsSetTheBaseOfAnAttributeThatATableDeclares) {

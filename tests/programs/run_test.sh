@@ -138,6 +138,16 @@ test_arena_names_an_absent_server() {
     expect_equal "$(<"$scratch/err")" "arena: cannot play: no server answered: $address"
 }
 
+test_check_prints_an_unreal_project_as_json() {
+    expect_status 0 foretick check --json "$root/tests/scenarios/unreal"
+    (($(wc -l <"$scratch/out") == 1)) || fail "standard output holds more than the JSON"
+    expect_line out '^\{"tags": \["GameplayCue", "GameplayCue.Burn", "State", '
+    expect_line out '"redirects": \{"State.OnFire": "State.Burning"\}'
+    expect_line out '"Burn.Damage": \[\[1, 6\], \[5, 9\], \[10, 40\]\]'
+    expect_line out '"Vitals.Mana": \{"base": 50, "min": 0, "max": 50\}'
+    expect_line err 'Damage.csv: curve table with 1 curve$'
+}
+
 test_hello_plays() {
     expect_status 0 hello
     expect_line out '^hero at +-?[0-9]+\.[0-9]{2} +-?[0-9]+\.[0-9]{2}$'

@@ -8,17 +8,15 @@
 namespace spells {
 
 struct Aura {
-    ft::Next raise(ft::Run& run) {
+    static ft::Next raise(ft::Run& run) {
         if (!run.commit()) return run.cancel();
         run.hold_cue("Cue.Frost");
         return run.go(&Aura::spread);
     }
 
-    ft::Next spread(ft::Run& run) {
-        const ft::Rewind seen(run.step(), run.avatar());
-        for (const ft::TraceHit& hit :
-             seen.trace_all({.from = *run.avatar().location(), .radius = 5}))
-            run.apply("Chill", hit.actor);
+    static ft::Next spread(ft::Run& run) {
+        for (const ft::TraceHit& hit : run.seen().trace_all({.from = run.location(), .radius = 5}))
+            run.apply("Chill", hit);
         return run.wait(500ms, &Aura::spread) || run.wait_press();
     }
 };

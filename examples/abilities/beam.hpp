@@ -7,22 +7,21 @@
 namespace spells {
 
 struct Beam {
-    ft::Next ignite(ft::Run& run) {
+    static ft::Next ignite(ft::Run& run) {
         run.hold_cue("Cue.Beam");
         return run.go(&Beam::pulse);
     }
 
-    ft::Next pulse(ft::Run& run) {
+    static ft::Next pulse(ft::Run& run) {
         if (!run.commit_cost()) return run.end();
-        const glm::dvec3 from = *run.avatar().location() + chest;
-        const ft::Rewind seen(run.step(), run.avatar());
-        if (const auto hit = seen.trace({.from = from, .to = from + run.forward() * 20.0}))
-            run.apply("Scorch", hit->actor);
+        const glm::dvec3 from = run.location() + chest;
+        if (const auto hit = run.seen().trace({.from = from, .to = from + run.forward() * 20.0}))
+            run.apply("Scorch", *hit);
         return run.wait(200ms, &Beam::pulse) || run.wait_release();
     }
 
     /// The cooldown counts from the end, however that came.
-    void cool(ft::Run& run, ft::Ending /*how*/) { (void)run.commit_cooldown(); }
+    static void cool(ft::Run& run, ft::Ending /*how*/) { run.commit_cooldown(); }
 };
 
 inline void describe_beam(ft::Game& game) {

@@ -16,16 +16,16 @@ struct Arrow {
 struct ChargedShot {
     static constexpr ft::Duration full_draw = 2s;
 
-    ft::Next draw(ft::Run& run) {
+    static ft::Next draw(ft::Run& run) {
         run.play_montage("Draw");
         return run.wait_release(&ChargedShot::loose).or_after(full_draw, &ChargedShot::loose);
     }
 
-    ft::Next loose(ft::Run& run) {
+    static ft::Next loose(ft::Run& run) {
         if (!run.commit()) return run.cancel();
         run.stop_montage();
         run.spawn("Arrow",
-                  Arrow{.position = *run.avatar().location() + chest,
+                  Arrow{.position = run.location() + chest,
                         .velocity = run.forward() * 30.0,
                         .power = ft::to_seconds(run.elapsed()) / ft::to_seconds(full_draw)});
         return run.end();
@@ -40,7 +40,9 @@ inline void fly(ft::Actor actor, ft::Step& step) {
     const auto hit = ft::Rewind(step, archer).trace({.from = from, .to = arrow.position});
     if (!hit) return;
     ft::abilities(hit->actor)
-        .apply("Pierce", {.level = arrow.power, .instigator = archer, .cause = actor});
+        .apply(
+            "Pierce",
+            {.level = arrow.power, .instigator = archer, .cause = actor, .hit = ft::hit_of(*hit)});
     actor.destroy();
 }
 

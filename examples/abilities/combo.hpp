@@ -21,15 +21,14 @@ struct Combo {
 
     ft::Next land(ft::Run& run) {
         ++landed;
-        const glm::dvec3 fist = *run.avatar().location() + chest + run.forward();
-        const ft::Rewind seen(run.step(), run.avatar());
-        for (const ft::TraceHit& hit : seen.trace_all({.from = fist, .radius = 1}))
-            run.apply("Blow", hit.actor, {.level = static_cast<double>(landed)});
+        const glm::dvec3 fist = run.location() + chest + run.forward();
+        for (const ft::TraceHit& hit : run.seen().trace_all({.from = fist, .radius = 1}))
+            run.apply("Blow", hit, {.level = static_cast<double>(landed)});
         if (landed == sections.size()) return run.wait_montage();
         return run.wait_press(&Combo::chain) || run.wait_marker("Link");
     }
 
-    ft::Next chain(ft::Run& run) { return run.wait_marker("Link", &Combo::swing); }
+    static ft::Next chain(ft::Run& run) { return run.wait_marker("Link", &Combo::swing); }
 };
 
 inline void describe_combo(ft::Game& game) {

@@ -12,26 +12,25 @@ namespace spells {
 struct Meteor {
     glm::dvec3 place{0};  ///< Kept here, since the player could send another during the fall.
 
-    ft::Next aim(ft::Run& run) {
-        run.hold("Aiming");
+    static ft::Next aim(ft::Run& run) {
+        run.hold_cue("Cue.Reticle");
         return run.wait_confirm(&Meteor::confirmed);
     }
 
-    ft::Next confirmed(ft::Run& run) { return run.wait_target(&Meteor::call); }
+    static ft::Next confirmed(ft::Run& run) { return run.wait_target(&Meteor::call); }
 
     ft::Next call(ft::Run& run) {
         if (!run.commit()) return run.cancel();
         place = run.target().places.front();
-        run.self().remove({.name = "Aiming"});
+        run.drop_cue("Cue.Reticle");
         run.hold_cue("Cue.Meteor.Shadow", {.place = place});
         return run.wait(1s, &Meteor::strike);
     }
 
     ft::Next strike(ft::Run& run) {
         run.cue("Cue.Meteor.Impact", {.place = place});
-        const ft::Rewind seen(run.step(), run.avatar());
-        for (const ft::TraceHit& hit : seen.trace_all({.from = place, .radius = 3}))
-            run.apply("Crush", hit.actor);
+        for (const ft::TraceHit& hit : run.seen().trace_all({.from = place, .radius = 3}))
+            run.apply("Crush", hit);
         return run.end();
     }
 };

@@ -4,7 +4,6 @@
 
 #include <chrono>
 
-#include <foretick/abilities/describe.hpp>
 #include <foretick/foretick.hpp>
 
 namespace spells {
@@ -43,7 +42,6 @@ inline ft::Rules rules() {
                      .duration = 1s,
                      .modifiers = {{"Speed", Op::multiply, 0.5}},
                      .stacking = ft::Stacking{.limit = 1}},
-                    {.name = "Aiming", .duration = ft::forever, .cues = {"Cue.Reticle"}},
                     {.name = "Crush", .modifiers = {{"Damage", Op::add, 60}}, .on_apply = {"Stun"}},
                     {.name = "Stun", .duration = 1s, .grants = {"State.Stunned"}}},
         .montages = {

@@ -9,10 +9,11 @@ from rounds import Runs, command_line, crowd, print_table, ratio, run_rounds
 BASE = "B"
 FACTORS = (3, 10)
 
-# Each has the flags that multiply one thing in variant B, and a colour.
-SERIES = {"clients": (lambda times: f"--clients {100 * times}", "#1f6fb2"),
-          "all actors": (lambda times: f"--actors {10_000 * times}", "#c2571a"),
-          "idle actors": (lambda times: f"--far {8_000 * (times - 1)}", "#2e8540")}
+# Each multiplies one thing in variant B: its flag, how many B has, how many of those the flag
+# leaves out, and a colour.
+SERIES = {"clients": ("--clients", 100, 0, "#1f6fb2"),
+          "all actors": ("--actors", 10_000, 0, "#c2571a"),
+          "idle actors": ("--far", 8_000, 8_000, "#2e8540")}
 
 UNKIND = {"1,000 spawns and removals a second": "--variant B --churn 1000",
           "A": "--variant A",
@@ -24,8 +25,9 @@ WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 560, 340, 60, 420, 20, 290
 
 def commands() -> dict[str, list[str]]:
     flags = {BASE: "--variant B"}
-    for name, (multiply, _) in SERIES.items():
-        flags |= {f"{name} x{times}": f"--variant B {multiply(times)}" for times in FACTORS}
+    for name, (flag, usual, left_out, _) in SERIES.items():
+        for times in FACTORS:
+            flags[f"{name} x{times}"] = f"--variant B {flag} {usual * times - left_out}"
     return {name: crowd(line) for name, line in (flags | UNKIND).items()}
 
 
@@ -44,7 +46,7 @@ def plot(lines: dict[str, dict[str, float]]) -> str:
         return round(LEFT + (RIGHT - LEFT) * math.log10(times), 1)
 
     def y(times: float) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * math.log(times / 0.8, 15 / 0.8), 1)
+        return round(BOTTOM - (BOTTOM - TOP) * math.log(times / 0.8, 20 / 0.8), 1)
 
     def text(at_x: float, at_y: float, words: str, style: str = 'text-anchor="middle"') -> str:
         return f'<text x="{at_x}" y="{at_y}" {style}>{words}</text>'
@@ -56,10 +58,11 @@ def plot(lines: dict[str, dict[str, float]]) -> str:
                   'text-anchor="middle" transform="rotate(-90)"')]
     for times in (1, *FACTORS):
         parts += [f'<path d="M{LEFT} {y(times)}H{RIGHT}M{x(times)} {TOP}V{BOTTOM}" stroke="#ddd"/>',
-                  text(x(times), BOTTOM + 18, str(times)), text(LEFT - 16, y(times) + 4, str(times))]
+                  text(x(times), BOTTOM + 18, str(times)),
+                  text(LEFT - 16, y(times) + 4, str(times))]
     label_y = 0.0
     for name in sorted(SERIES, key=lambda name: -lines[f"{name} x10"]["times_b"]):
-        colour = SERIES[name][1]
+        colour = SERIES[name][-1]
         points = [(1, 1.0)] + [(times, lines[f"{name} x{times}"]["times_b"]) for times in FACTORS]
         path = "L".join(f"{x(times)} {y(cost)}" for times, cost in points)
         label_y = max(label_y + 16, y(points[-1][1]) + 4)
@@ -81,7 +84,7 @@ def main() -> None:
         print(json.dumps(lines))
     else:
         print_table([["", "ms a tick", "times B", "updates a tick", "KB a client", "join ms"]] + [
-            [name, *(f"{value:.{digits}f}" for value, digits in zip(line.values(), (3, 2, 0, 0, 1)))]
+            [name, *map(format, line.values(), (".3f", ".2f", ".0f", ".0f", ".1f"))]
             for name, line in lines.items()])
     if options.plot:
         options.plot.write_text(plot(lines))

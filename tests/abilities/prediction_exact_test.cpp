@@ -240,11 +240,11 @@ struct Gather {
         ++points;
         return run.wait_release(&Gather::score).or_after(100ms, &Gather::gather);
     }
-    Next score(Run& run) {
+    Next score(Run& run) const {
         run.self().set_base("Score", points);
         return run.wait(1s, &Gather::twice);
     }
-    Next twice(Run& run) {
+    Next twice(Run& run) const {
         run.self().set_base("Score", 2 * points);
         return run.end();
     }
@@ -410,6 +410,19 @@ TEST(PredictedSpawn, OfARejectedAbilityGoesAndOfAnAcceptedOneStays) {
     EXPECT_TRUE(kept);
     for (World* world : {&duel.bed.world(), &duel.owner.world(), &duel.observer.world()})
         EXPECT_EQ(arrows_in(*world), Lines{"4"});
+    expect_agreement(duel);
+}
+
+TEST(PredictedSpawn, WithAbilitiesOfItsOwnCostsOneCorrectionForItsSeed) {
+    Duel duel(
+        rules_with({.abilities = {{.name = "Summon", .steps = {{Kind::spawn, "Pet"}}}}}),
+        [](Game& game) { game.actor<Abilities>("Pet", {.remote_role = Role::autonomous_proxy}); });
+    Lines reasons;
+    duel.owner.on_correction([&](const Correction& why) { reasons.push_back(why.message()); });
+    duel.mine().activate("Summon");
+    duel.bed.run(2s);
+    EXPECT_EQ(reasons.size(), 1);
+    EXPECT_EQ(only(reasons, "Abilities.seed"), reasons);
     expect_agreement(duel);
 }
 

@@ -7,7 +7,7 @@ namespace ft::test::predicted {
 namespace {
 
 /// With an input delay, a client sends its requests without checking them.
-constexpr ClientOptions unchecked{.input_delay = 40ms};
+ClientOptions unchecked() { return {.input_delay = 40ms}; }
 
 Rules armoury() {
     return rules_with(
@@ -55,7 +55,7 @@ protected:
         return duel.mine().actor().command(detail::abilities::Sealed{request});
     }
 
-    Duel duel{armoury(), describe_walker, over(), unchecked};
+    Duel duel{armoury(), describe_walker, over(), unchecked()};
 
 private:
     [[nodiscard]] std::int64_t cooling_until() const {

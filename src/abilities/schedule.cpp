@@ -12,8 +12,8 @@ void Schedule::set_alarm(Actor actor, State& state, Tick tick) {
     state.alarm = tick;
     if (tick <= reached_) return overdue_.push_back({tick, actor});
     // An alarm that an earlier one replaced stays in the wheel. Without this, each short wait of an
-    // actor would leave one more behind for the end of its long effect.
-    if (tick == state.last_alarm) return;
+    // actor would leave one more behind for the end of its long effect. Zero is also "never set".
+    if (tick == state.last_alarm && tick != Tick{}) return;
     state.last_alarm = std::max(state.last_alarm, tick);
     slot_of(tick).push_back({tick, actor});
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "abilities/audience.hpp"
+#include "abilities/effects.hpp"
 #include "abilities/magnitudes.hpp"
 #include "abilities/modifiers.hpp"
 
@@ -135,16 +136,9 @@ void pass_on(Operation& operation, Id attribute, double given) {
     note_for_hooks(operation, attribute, 0, amount);
 }
 
-}  // namespace
-
-void mark_stale(Operation& operation, std::uint32_t attribute) {
-    std::vector<Id>& stale = operation.runtime.stale;
-    const auto place = std::ranges::lower_bound(stale, attribute, std::greater{});
-    if (place == stale.end() || *place != attribute)
-        stale.insert(place, static_cast<Id>(attribute));
-}
-
-void refresh_attributes(Operation& operation) {
+/// A bound may pass through other values before it settles, so each base that one has moved is kept
+/// in `unbounded`, to start from again.
+void work_out_stale(Operation& operation, FlatMap<Id, double>& unbounded) {
     std::vector<Id>& stale = operation.runtime.stale;
     // Only code can make an attribute stale a second time.
     const std::size_t rounds = operation.book.derived_by_code.size() + 2;
@@ -157,8 +151,46 @@ void refresh_attributes(Operation& operation) {
         }
         const Id attribute = stale.back();
         stale.pop_back();
-        work_out(operation, attribute, base_of(operation, attribute));
+        const double* kept = unbounded.find(attribute);
+        const double base = kept != nullptr ? *kept : base_of(operation, attribute);
+        work_out(operation, attribute, base);
+        if (base_of(operation, attribute) != base) unbounded[attribute] = base;
     }
+}
+
+/// Hooks do not hear of the values in between either.
+void keep_net_changes(std::vector<Reaction>& reactions, std::size_t from) {
+    for (std::size_t i = reactions.size(); i-- > from;) {
+        const auto last = reactions.begin() + static_cast<std::ptrdiff_t>(i);
+        if (last->kind != Reaction::Kind::attribute) continue;
+        const auto first = std::find_if(
+            reactions.begin() + static_cast<std::ptrdiff_t>(from), last, [&](const Reaction& it) {
+                return it.kind == last->kind && it.subject == last->subject;
+            });
+        if (first != last) first->after = last->after;
+        if (first != last || last->before == last->after) reactions.erase(last);
+    }
+}
+
+}  // namespace
+
+void mark_stale(Operation& operation, std::uint32_t attribute) {
+    std::vector<Id>& stale = operation.runtime.stale;
+    const auto place = std::ranges::lower_bound(stale, attribute, std::greater{});
+    if (place == stale.end() || *place != attribute)
+        stale.insert(place, static_cast<Id>(attribute));
+}
+
+void refresh_attributes(Operation& operation) {
+    constexpr int max_rounds = 64;
+    const std::size_t earlier_reactions = operation.reactions.size();
+    FlatMap<Id, double> unbounded;
+    work_out_stale(operation, unbounded);
+    for (int round = 0; round < max_rounds && std::exchange(operation.live_stale, false); ++round) {
+        refresh_live_magnitudes(operation);
+        work_out_stale(operation, unbounded);
+    }
+    keep_net_changes(operation.reactions, earlier_reactions);
 }
 
 void change_base(Operation& operation, Id attribute, Op op, double magnitude) {

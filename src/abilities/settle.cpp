@@ -120,18 +120,12 @@ Tick next_effect_due(const State& state, Tick now) {
 }  // namespace
 
 void steady(Operation& operation) {
-    for (int pass = 0; pass < max_passes; ++pass) {
-        if (std::exchange(operation.tags_changed, false)) {
-            review_effects(operation);
-        } else if (!operation.runtime.stale.empty()) {
-            refresh_attributes(operation);
-        } else if (std::exchange(operation.live_stale, false)) {
-            refresh_live_magnitudes(operation);
-        } else {
-            return;
-        }
+    for (int pass = 0; pass < max_passes && std::exchange(operation.tags_changed, false); ++pass) {
+        review_effects(operation);
+        for (const Id reader : operation.book.derived_by_code) mark_stale(operation, reader);
     }
-    refresh_attributes(operation);
+    if (operation.live_stale || !operation.runtime.stale.empty()) refresh_attributes(operation);
+    if (!operation.tags_changed && !operation.live_stale) return;
     operation.tags_changed = operation.live_stale = false;
     operation.report(
         ErrorCode::over_limit,

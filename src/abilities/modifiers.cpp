@@ -19,6 +19,12 @@ double power(double base, std::int32_t exponent) {
     return result;
 }
 
+double divided(double value, double divisor) {
+    // A sum that should be zero, such as 1 - 0.7 - 0.3, is left with a rounding error.
+    constexpr double nearly_zero = 1e-9;
+    return std::abs(divisor) < nearly_zero ? value : value / divisor;
+}
+
 void gather(const Operation& operation, Id attribute, Terms& terms) {
     const bool by_rule = operation.book.attributes[attribute].modified;
     for (const auto& [handle, effect] : operation.state.effects) {
@@ -75,10 +81,7 @@ double through_channel(const Terms& terms, unsigned channel, double base) {
         }
     }
     if (newest_override != nullptr) return newest_override->first.value;
-    // A sum that should be zero, such as 1 - 0.7 - 0.3, is left with a rounding error.
-    constexpr double nearly_zero = 1e-9;
-    return (base + add) * multiply / (std::abs(divide) < nearly_zero ? 1 : divide) * compound +
-           add_final;
+    return divided((base + add) * multiply, divide) * compound + add_final;
 }
 
 }  // namespace
@@ -112,7 +115,7 @@ double modified(double value, Op op, double magnitude) {
         case Op::add_final: return value + magnitude;
         case Op::multiply:
         case Op::compound: return value * magnitude;
-        case Op::divide: return magnitude == 0 ? value : value / magnitude;
+        case Op::divide: return divided(value, magnitude);
         default: return magnitude;
     }
 }

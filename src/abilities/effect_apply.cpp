@@ -201,13 +201,21 @@ private:
         carry_periods_over(old, stack);
         mark_modified(operation_, old);
         mark_modified(operation_, stack);
-        if (old.on && old.instigator != effect_.instigator) {
-            const auto audience = static_cast<Id>(rule_.visible_to.id);
-            change_tags(operation_, rule_.grants, 1, {audience, effect_.instigator});
-            change_tags(operation_, rule_.grants, -1, {audience, old.instigator});
-        }
+        if (old.on && old.instigator != effect_.instigator) take_over(handle, old.instigator);
         follow_instigator();
         return handle;
+    }
+
+    /// Who may see a stack's tags and cues can depend on its instigator.
+    void take_over(EffectHandle handle, ActorId from) {
+        const auto audience = static_cast<Id>(rule_.visible_to.id);
+        change_tags(operation_, rule_.grants, 1, {audience, effect_.instigator});
+        change_tags(operation_, rule_.grants, -1, {audience, from});
+        for (auto& [id, cue] : operation_.state.cues) {
+            if (cue.keeper != static_cast<std::uint32_t>(handle)) continue;
+            rewrite(cue.data) = cue_data_of(effect_, lasting_magnitude(operation_, effect_));
+            operation_.stage_changed = true;
+        }
     }
 
     void carry_periods_over(const EffectState& old, EffectState& stack) const {

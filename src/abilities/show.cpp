@@ -20,6 +20,16 @@ void hide_from_host(const Runtime& runtime, const Actor& system, Stage& stage) {
     });
 }
 
+/// Whether this is a host, and the actor has cues that not everybody sees.
+bool has_secrets(const Runtime& runtime, const Actor& actor) {
+    const Actor system = ft::abilities(actor).actor();
+    if (!system || !system.world().find(system.world().local_player())) return false;
+    return std::ranges::any_of(system.get<Abilities>().cues, [&](const auto& entry) {
+        return entry.second.audience != audience::everyone ||
+               runtime.book.tags[entry.second.tag].audience != audience::everyone;
+    });
+}
+
 Stage stage_of(const Runtime& runtime, const Actor& actor) {
     if (!actor) return {};
     const bool is_avatar = actor.has<Avatar>();
@@ -42,7 +52,8 @@ Stage exchange_staged(Runtime& runtime, const Actor& actor, const Stage& now) {
         before = std::move(known->second);
         runtime.staged.erase(known);
     }
-    if (!now.cues.empty() || now.montage.serial != 0) runtime.staged.emplace_back(actor, now);
+    if (!now.cues.empty() || now.montage.serial != 0 || has_secrets(runtime, actor))
+        runtime.staged.emplace_back(actor, now);
     return before;
 }
 
@@ -116,6 +127,16 @@ void show_stage(const Actor& actor) {
     show_missing_from(now, before, actor, Cue::Kind::off);
     show_missing_from(before, now, actor, Cue::Kind::on);
     show_montage(runtime, actor, before.montage, now.montage);
+}
+
+void show_secrets_to_host(const Runtime& runtime) {
+    std::vector<Actor> secretive;
+    for (const auto& [actor, stage] : runtime.staged) {
+        if (has_secrets(runtime, actor)) secretive.push_back(actor);
+    }
+    for (const Actor& actor : secretive) {
+        if (actor) show_stage(actor);
+    }
 }
 
 }  // namespace ft::detail::abilities

@@ -12,6 +12,8 @@ void show_cue(const Actor& actor, const CueEvent& cue, const Prediction& outcome
               std::uint32_t id = 0);
 /// Tells of the lasting cues and the montage that have come, changed or gone since the last call.
 void show_stage(const Actor& actor);
+/// A host can gain or lose sight of a cue without any change to its actor, as by changing team.
+void show_secrets_to_host(const Runtime& runtime);
 
 /// The starts and ends that have happened here for good: with authority, or of local abilities.
 void tell_host(Runtime& runtime);

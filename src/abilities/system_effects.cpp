@@ -124,7 +124,9 @@ void AbilitySystem::add_cue(std::string_view tag, const CueData& data) const {
     const std::optional<Id> id = tag_named(actor_, tag);
     if (!id) return;
     operate(actor_, [&](Operation& operation) {
-        if (!is_sound(operation, data)) return;
+        if (!is_sound(operation, data) ||
+            !operation.has_room(operation.state.cues.size(), max_lasting_cues, "lasting cues"))
+            return;
         detail::abilities::add_cue(operation, operation.state, {.tag = *id}, data);
         emit_cue(operation, {*id, Cue::Kind::began, data});
     });

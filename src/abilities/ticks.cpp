@@ -66,6 +66,7 @@ void run_deferred(Step& step) {
     Runtime& runtime = *step.world().context<Runtime>();
     if (step.resimulating()) return;
     for (const std::function<void()>& action : std::exchange(runtime.deferred, {})) action();
+    if (step.world().find(step.world().local_player())) show_secrets_to_host(runtime);
 }
 
 void begin_system(Actor actor) {

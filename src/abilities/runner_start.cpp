@@ -138,6 +138,8 @@ void Runner::release(RunHandle handle, const RunState& run, Ending ending) {
 }
 
 void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> ending) {
+    // An actor's end has told of the end of its runs.
+    if (!operation.actor) return;
     const RunDetails& details = or_default(run.details);
     const RunEvent news{run.rule, handle, ending, {}, details.event, details.payload};
     if ((operation.authority || local()) && !operation.runtime.setup.on_ability.empty())

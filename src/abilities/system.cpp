@@ -67,9 +67,10 @@ Actor AbilitySystem::avatar() const {
 }
 
 void AbilitySystem::set_avatar(Actor avatar) const {
-    if (actor_.role() != Role::authority || avatar == this->avatar()) return;
+    const bool separate = avatar && avatar != actor_;
+    const ActorId id = separate ? avatar.id() : ActorId{};
+    if (actor_.role() != Role::authority || id == state_of(actor_).avatar) return;
     operate(actor_, [&](Operation& operation) {
-        const bool separate = avatar && avatar != actor_;
         if (separate && !avatar.has<Avatar>())
             return operation.report(ErrorCode::bad_argument,
                                     "its avatar needs the component Avatar");
@@ -81,7 +82,7 @@ void AbilitySystem::set_avatar(Actor avatar) const {
         for (const RunHandle run : oldest_first(operation.state.runs, is_active))
             runner.finish(run, Ending::cancelled);
         if (const Actor old = operation.world.find(operation.state.avatar)) old.edit<Avatar>() = {};
-        operation.state.avatar = separate ? avatar.id() : ActorId{};
+        operation.state.avatar = id;
         operation.state.montage = {};
         operation.stage_changed = true;
         if (separate) avatar.edit<Avatar>().system = actor_.id();

@@ -195,5 +195,22 @@ TEST(DormantWorld, SendsOnlyHeadersAsDoesASettledOne) {
     EXPECT_EQ(settled_bytes(200, [](ft::Actor actor) { actor.set_dormant(true); }), empty_world);
 }
 
+TEST(PlacedActor, SendsAFirstEditThatHadToWaitForItsUpdateRate) {
+    // Of two ticks in a row, at most one is the actor's turn.
+    for (const int ticks : {10, 11}) {
+        ft::Game game = make_game();
+        add_class(game, "Gate", {.update_rate = 2});
+        game.level("keep").place("gate", "Gate", ft::Placement::no_delete);
+        ft::TestBed bed(game);
+        ASSERT_TRUE(bed.world().change_level("keep"));
+        const Guest guest(bed);
+        bed.run_ticks(ticks);
+        const ft::Actor gate = bed.world().placed("gate");
+        gate.edit<Body>().value = 7;
+        bed.run(1s);
+        EXPECT_EQ(guest.value(gate), 7);
+    }
+}
+
 }  // namespace
 }  // namespace stage

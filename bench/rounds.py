@@ -36,9 +36,15 @@ def colyseus(variant: str) -> list[str]:
     return ["node", str(BUILD / "colyseus" / "crowd.mjs"), "--variant", variant]
 
 
+def round_count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 100):
+        raise argparse.ArgumentTypeError("must be from 1 to 100")
+    return int(text)
+
+
 def command_line(name: str, purpose: str | None, rounds: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"./dev bench {name}", description=purpose)
-    parser.add_argument("--rounds", type=int, choices=range(1, 101), default=rounds, metavar="N",
+    parser.add_argument("--rounds", type=round_count, default=rounds, metavar="N",
                         help=f"how often to run each, from 1 to 100 ({rounds})")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     return parser

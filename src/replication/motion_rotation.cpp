@@ -32,7 +32,7 @@ Quaternion unpack(const Leaf& rotation, const Lane* lanes, std::int64_t unit_squ
 
 /// Takes the step between the baselines again and again, bending it towards the centre each time.
 Quaternion extrapolate(const Leaf& rotation, const Guess& guess) {
-    const auto unit = static_cast<std::int64_t>(rotation.number.per_step + 0.5);
+    const std::int64_t unit = std::llround(rotation.number.per_step);
     Quaternion q = unpack(rotation, guess.newest, unit * unit);
     Quaternion step = unpack(rotation, guess.older, unit * unit);
     const std::int64_t gap = guess.ages.older - guess.ages.newest;

@@ -116,6 +116,7 @@ TEST(Threads, AnyNumberOfThemSendTheSameBytes) {
         const auto parallel_for = [&](std::size_t count,
                                       const std::function<void(std::size_t)>& job) {
             std::vector<std::jthread> pool;
+            pool.reserve(threads);
             for (std::size_t first = 0; first < threads; ++first) {
                 pool.emplace_back([&, first] {
                     for (std::size_t i = first; i < count; i += threads) job(count - 1 - i);

@@ -37,7 +37,7 @@ void GroupSender::begin(std::optional<Word> events_sent, std::span<const Word> a
     snapshot_.clear();
     if (events_sent) snapshot_.write(*events_sent, word_bits);
     for (const Word word : acknowledgements) snapshot_.write(word, word_bits);
-    has_members_ = false;
+    members_.clear();
     list_bytes_ = 0;
     last_first_sends_.swap(first_sends_);
     first_sends_.clear();
@@ -106,14 +106,28 @@ bool GroupSender::add(ActorRecord& actor, FieldMask allowed, FieldMask large) {
     align(snapshot_);
     write_fields(actor, first.fields & ~large, first.state);
     write_fields(actor, fields, actor.block);
-    if (snapshot_.bytes().size() + list_bytes_ <= max_group_bytes) return has_members_ = true;
+    if (snapshot_.bytes().size() + list_bytes_ <= max_group_bytes) {
+        members_.push_back(actor.id);
+        return true;
+    }
     snapshot_.rewind(mark);
     lists_.remove(actor);
     list_bytes_ = earlier_list_bytes;
     return false;
 }
 
+void GroupSender::freeze_members() {
+    static_assert(max_predicted_actors <= 64);
+    frozen_members_ = members_;
+    departed_ = 0;
+}
+
 bool GroupSender::finish(Tick now) {
+    for (std::size_t i = 0; i < frozen_members_.size(); ++i) {
+        if (!std::ranges::binary_search(members_, frozen_members_[i]))
+            departed_ |= std::uint64_t{1} << i;
+    }
+
     const Bytes bytes = snapshot_.bytes();
     const std::size_t size = bytes.size() / sizeof(Word);
     if (size != words_.size()) last_change_ = now;
@@ -127,7 +141,7 @@ bool GroupSender::finish(Tick now) {
     last_change_ = std::max(last_change_, lists_.finish(now));
 
     message_.clear();
-    if (last_change_ <= acknowledged_) return has_members_;
+    if (last_change_ <= acknowledged_) return !members_.empty();
     message_.write_number(size, size_order);
     std::size_t next = 0;
     for (std::size_t i = 0; i < size; ++i) {
@@ -146,8 +160,10 @@ std::size_t GroupSender::memory() const {
            snapshot_.memory() + message_.memory() + lists_.memory() + list_.memory();
 }
 
-bool GroupReceiver::apply(Tick tick, Bytes message) {
+bool GroupReceiver::apply(Tick tick, Bytes message, std::uint64_t departed) {
+    if (tick < tick_) return false;
     tick_ = tick;
+    departed_ = departed;
     news_ = true;
     if (message.empty()) return true;
     BitReader in(message);
@@ -208,8 +224,12 @@ bool GroupReceiver::read(const Catalog& catalog, std::span<Word> acknowledgement
         if (count > 0 && members[count].id <= members[count - 1].id) return false;
     }
     members.resize(count);
+    for (std::size_t i = count; i-- > 0;) {
+        if ((departed_ >> i & 1) != 0)
+            members.erase(members.begin() + static_cast<std::ptrdiff_t>(i));
+    }
     lists_.forget_unread();
-    has_members_ = count > 0;
+    has_members_ = !members.empty();
     return in.ok();
 }
 

@@ -31,6 +31,11 @@ public:
     bool finish(Tick now);
     [[nodiscard]] Bytes message() const { return message_.bytes(); }
 
+    /// This tick's message will arrive late, when records may have told of members that left.
+    void freeze_members();
+    /// A bit for each member of the frozen message, set if it has left the group since.
+    [[nodiscard]] std::uint64_t departed() const { return departed_; }
+
     /// Whether there has ever been a group.
     [[nodiscard]] bool in_use() const { return !words_.empty(); }
 
@@ -63,7 +68,9 @@ private:
     std::vector<Tick> changed_at_;
     Tick last_change_ = never;
     Tick acknowledged_ = never;
-    bool has_members_ = false;
+    std::vector<ActorId> members_;
+    std::vector<ActorId> frozen_members_;
+    std::uint64_t departed_ = 0;
 };
 
 struct GroupMember {
@@ -80,8 +87,8 @@ struct GroupMember {
 
 class GroupReceiver {
 public:
-    /// Takes a tick's message. False if it is malformed.
-    bool apply(Tick tick, Bytes message);
+    /// Takes a tick's message, but for the members that have `departed`. False if it is malformed.
+    bool apply(Tick tick, Bytes message, std::uint64_t departed = 0);
 
     /// Whether a newer group has become whole since the last call.
     bool take_news() { return std::exchange(news_, false); }
@@ -103,6 +110,7 @@ private:
     std::vector<Word> words_;
     GroupListReceiver lists_;
     Tick tick_ = never;
+    std::uint64_t departed_ = 0;
     bool news_ = false;
     bool has_members_ = false;
 };

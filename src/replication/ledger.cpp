@@ -59,7 +59,7 @@ void Ledger::enter(const PacketNote::Item& item, Sequence sequence) {
         if ((item.hot & ~entries_[rank].lanes) != 0) versions_[rank] = 0;
         entries_[rank].lanes = item.hot;
     }
-    versions_[rank] |= 1;
+    if (!item.late) versions_[rank] |= 1;
 }
 
 std::size_t Ledger::memory() const {

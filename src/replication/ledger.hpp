@@ -18,6 +18,7 @@ struct PacketNote {
         LaneMask hot = 0;
         bool announces_hot = false;
         bool ends = false;
+        bool late = false;  ///< Came in parts, and is of an earlier tick than the packet.
     };
 
     Sequence sequence = 0;

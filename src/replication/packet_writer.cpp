@@ -9,8 +9,10 @@ namespace {
 
 constexpr std::size_t closing_bits = 8;  // Enough to end the lists and the stream.
 constexpr std::size_t packet_bit_limit = max_payload_size * 8 - closing_bits;
-/// The most that is sure to fit in an empty packet.
-constexpr std::size_t part_bytes = max_payload_size - 64;
+constexpr std::size_t part_bits = part_bytes * 8;
+
+/// However many parts go first, what follows them has the budget divided by this.
+constexpr std::size_t share_after_parts = 4;
 
 }  // namespace
 
@@ -20,60 +22,83 @@ PacketWriter::PacketWriter(Viewer& viewer, const TickContext& context, Draft& dr
       out_(draft.out),
       note_(draft.note),
       codes_(draft.codes),
-      shift_(viewer.ledger_.shift_to(context.now)) {
+      shift_(viewer.ledger_.shift_to(context.now)),
+      bit_budget_(viewer.outlet_.allowance() * 8) {
     codes_.resize(std::max(codes_.size(), viewer.ledger_.entries().size()));
     if (context.kernel != nullptr)
         context.kernel(viewer.ledger_, context.rows, shift_, codes_.data());
-    if (std::exchange(viewer.group_due_, false) && !must_wait(viewer.group_.message())) {
-        send_in_parts(viewer.group_.message(), false);
-        return;
+    begin_with_group();
+    if (!viewer.parts_.idle()) resume_parts();
+}
+
+void PacketWriter::begin_with_group() {
+    const bool due = std::exchange(viewer_.group_due_, false);
+    const Bytes group = viewer_.group_.message();
+    if (due && group.size() <= part_bytes) {
+        viewer_.parts_.drop(group_slot);
+        begin_packet(Cargo::group);
+        return write_buffer(group, out_);
+    }
+    if (due && viewer_.parts_.may_freeze(group_slot, group.size() * 8 <= bit_budget_)) {
+        viewer_.parts_.freeze(group_slot, context_.now, group);
+        viewer_.group_.freeze_members();
     }
     begin_packet();
 }
 
-/// A group of several packets, repeated on every tick, would flood a narrow link so that no copy
-/// ever arrived whole.
-bool PacketWriter::must_wait(Bytes group) const {
-    return group.size() > part_bytes && viewer_.parts_in_flight() &&
-           viewer_.outlet_.allowance() == 0;
+/// The group always has a part on its way, whatever the budget. More than that would only flood a
+/// narrow link.
+void PacketWriter::resume_parts() {
+    const std::size_t share = bit_budget_ / share_after_parts;
+    const auto leave_share = [&] {
+        if (note_.part && share != 0) bit_budget_ = std::max(bit_budget_, bits_used() + share);
+    };
+    if (!viewer_.parts_.in_flight(group_slot)) add_part(group_slot);
+    add_parts(group_slot);
+    leave_share();
+    while (const std::optional<SlotIndex> index = viewer_.parts_.waiting_record()) {
+        if (bits_used() >= bit_budget_) break;
+        add_parts(*index);
+    }
+    leave_share();
 }
 
-/// Leaves the packet of the last part open.
-void PacketWriter::send_in_parts(Bytes whole, bool of_record) {
-    rest_ = whole;
-    if (whole.size() > part_bytes) viewer_.parts_sent_at_ = context_.now;
-    next_part_ = {.number = next_part_.number, .of_record = of_record};
-    begin_packet();
-    while (rest_) send_lists();
+void PacketWriter::add_parts(SlotIndex index) {
+    while (bits_used() < bit_budget_ && add_part(index)) {
+    }
 }
 
-void PacketWriter::begin_packet() {
+/// Leaves its packet open. False if none waits.
+bool PacketWriter::add_part(SlotIndex index) {
+    const std::optional<PartSender::Piece> piece = viewer_.parts_.take(index);
+    if (!piece) return false;
+    if (note_.group || note_.part || !note_.items.empty()) finish();
+    begin_packet(Cargo::part);
+    piece->part.write(context_.now, out_);
+    if (index == group_slot) out_.write_number(viewer_.group_.departed());
+    write_buffer(piece->bytes, out_);
+    note_.part = piece->part;
+    note_.whole = piece->item;
+    return true;
+}
+
+void PacketWriter::begin_packet(Cargo cargo) {
     out_.clear();
     note_.reset(context_.now);
+    note_.group = cargo == Cargo::group;
     note_.part.reset();
     out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1),
                       tick_distance_order);
     const Loading& loading = viewer_.loading_;
     note_.loading = loading.in_progress();
-    if (!out_.write_flag(note_.loading || rest_)) return;
+    if (!out_.write_flag(note_.loading || cargo != Cargo::none)) return;
     if (out_.write_flag(note_.loading)) {
         out_.write_number(loading.level.serial);
         out_.write_number(loading.level.index);
         out_.write_number(loading.total, progress_order);
         out_.write_number(loading.remaining, progress_order);
     }
-    if (out_.write_flag(rest_.has_value())) write_part(*rest_);
-}
-
-void PacketWriter::write_part(Bytes rest) {
-    const Bytes part = rest.first(std::min(rest.size(), part_bytes));
-    next_part_.last = part.size() == rest.size();
-    next_part_.write(out_);
-    write_buffer(part, out_);
-    note_.part = next_part_;
-    rest_ = next_part_.last ? std::nullopt : std::optional(rest.subspan(part.size()));
-    next_part_.first = false;
-    ++next_part_.number;
+    if (out_.write_flag(cargo != Cargo::none)) out_.write_flag(note_.group);
 }
 
 void PacketWriter::end_lists() {
@@ -114,19 +139,23 @@ void PacketWriter::expect_gaps(std::size_t gap) {
 
 void PacketWriter::add(SlotIndex index) {
     if (try_add(index)) return;
-    if (measure(index) > 8 * part_bytes) return add_in_parts(index);
+    if (size_of(index) > part_bits) return add_in_parts(index);
     send_lists();
     require(try_add(index), "a record did not fit in an empty packet");
 }
 
+bool PacketWriter::may_freeze(SlotIndex index, std::size_t bits) const {
+    return viewer_.parts_.may_freeze(index, bits_used() + bits <= bit_budget_);
+}
+
+/// As a record and never as a stream entry, whose baselines would be gone by the time it is whole.
 void PacketWriter::add_in_parts(SlotIndex index) {
-    if (note_.part || !note_.items.empty()) finish();
-    out_.clear();
-    out_.write_number(index);
-    const PacketNote::Item item = write_item(index);
-    const Buffer whole(out_.bytes().begin(), out_.bytes().end());
-    send_in_parts(whole, true);
-    commit(item);
+    BitWriter whole;
+    const PacketNote::Item item = write_record(index, 0, whole);
+    if (!may_freeze(index, whole.bit_count())) return;
+    viewer_.parts_.freeze(index, context_.now, whole.bytes(), item);
+    mark_sent(index);
+    add_parts(index);
 }
 
 bool PacketWriter::try_add(SlotIndex index) {
@@ -145,6 +174,11 @@ bool PacketWriter::try_add(SlotIndex index) {
 }
 
 std::size_t PacketWriter::measure(SlotIndex index) {
+    const std::size_t bits = size_of(index);
+    return bits <= part_bits || may_freeze(index, bits) ? bits : 0;
+}
+
+std::size_t PacketWriter::size_of(SlotIndex index) {
     const std::size_t mark = out_.bit_count();
     write_item(index);
     const std::size_t bits = out_.bit_count() - mark;
@@ -153,17 +187,18 @@ std::size_t PacketWriter::measure(SlotIndex index) {
 }
 
 PacketNote::Item PacketWriter::write_item(SlotIndex index) {
-    if (!viewer_.slots_[index].streamed) return write_record(index, 0);
+    if (!viewer_.slots_[index].streamed) return write_record(index, 0, out_);
     return write_entry(viewer_.ledger_.rank_of(index)).value_or(PacketNote::Item{index});
 }
 
-PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed) {
+PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed,
+                                            BitWriter& out) const {
     const Slot& slot = viewer_.slots_[index];
     if (slot.state == Slot::State::closing) {
-        out_.write_bits(viewer_.endings_.at(index));
+        out.write_bits(viewer_.endings_.at(index));
         return {.slot = index, .ends = true};
     }
-    viewer_.write_record(index, streamed, out_);
+    viewer_.write_record(index, streamed, out);
     return {.slot = index, .hot = slot.hot, .announces_hot = slot.announce_hot};
 }
 
@@ -183,11 +218,11 @@ std::optional<PacketNote::Item> PacketWriter::write_entry(std::size_t rank) {
     if (!ages || (!plain && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0 ||
                              viewer_.receipts_.any(entry.slot)))) {
         write_escape(Escape::record, out_);
-        return write_record(entry.slot, 0);
+        return write_record(entry.slot, 0, out_);
     }
     if (!plain) {
         write_escape(Escape::patch, out_);
-        item = write_record(entry.slot, entry.lanes);
+        item = write_record(entry.slot, entry.lanes, out_);
     }
     const Mirror& mirror = viewer_.mirrors_[slot.actor];
     if (code.size() != 0 && entry.place == mirror.history) {
@@ -213,7 +248,12 @@ std::size_t PacketWriter::write_plain_entries(std::size_t rank) {
 
 void PacketWriter::commit(const PacketNote::Item& item) {
     note_.items.push_back(item);
-    Slot& slot = viewer_.slots_[item.slot];
+    viewer_.parts_.drop(item.slot);
+    mark_sent(item.slot);
+}
+
+void PacketWriter::mark_sent(SlotIndex index) {
+    Slot& slot = viewer_.slots_[index];
     slot.sent = true;
     slot.sent_at = slot.waiting_since = context_.now;
     // Changes to hot lanes dirty nobody, so until the stream takes over a record goes on every
@@ -222,14 +262,20 @@ void PacketWriter::commit(const PacketNote::Item& item) {
     // actor's leaving it for its end.
     // A receipt's overlay could time out while its losses were being noticed one by one.
     const bool repeats =
-        slot.hot != 0 || (slot.member && !slot.spawn_acked) || viewer_.receipts_.any(item.slot);
-    viewer_.dirty_.set(item.slot, repeats && !slot.settled());
+        slot.hot != 0 || (slot.member && !slot.spawn_acked) || viewer_.receipts_.any(index);
+    viewer_.dirty_.set(index, repeats && !slot.settled());
 }
 
 bool PacketWriter::add_stream(std::size_t bit_budget) {
     const std::size_t count = viewer_.ledger_.entries().size();
     std::size_t rank = 0;
     while (rank < count && bits_used() < bit_budget) {
+        const SlotIndex next = viewer_.ledger_.entries()[rank].slot;
+        if (!codes_[rank].plain() && size_of(next) > part_bits) {
+            add_in_parts(next);
+            ++rank;
+            continue;
+        }
         if (out_.bit_count() == 0) begin_packet();
         if (out_.bit_count() + 64 > packet_bit_limit) send_lists();
         end_lists();
@@ -238,11 +284,6 @@ bool PacketWriter::add_stream(std::size_t bit_budget) {
         rank = fill_stream(rank);
         if (rank < count) write_escape(Escape::stop, out_);
         send_packet();
-        if (rank == count) break;
-        const SlotIndex next = viewer_.ledger_.entries()[rank].slot;
-        if (measure(next) <= 8 * part_bytes) continue;
-        add_in_parts(next);
-        ++rank;
     }
     return rank == count;
 }

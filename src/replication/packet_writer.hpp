@@ -23,7 +23,7 @@ struct Draft {
 };
 
 /// Writes one viewer's packets for one tick, and starts another whenever one is full. The loading
-/// progress and the prediction group go first, whatever the budget.
+/// progress and the prediction group go first, whatever the budget, and then the parts that wait.
 class PacketWriter {
 public:
     PacketWriter(Viewer& viewer, const TickContext& context, Draft& draft);
@@ -32,7 +32,8 @@ public:
     void expect_gaps(std::size_t gap);
     void add(SlotIndex index);
 
-    /// The bits that `add` would write for the slot, but for its gap.
+    /// The bits that `add` would write for the slot, but for its gap. None for a long record that
+    /// must wait for earlier parts.
     [[nodiscard]] std::size_t measure(SlotIndex index);
 
     /// Every entry of the ledger, until `bit_budget` is spent. Returns whether all were written.
@@ -41,23 +42,30 @@ public:
 
     /// In all of this tick's packets.
     [[nodiscard]] std::size_t bits_used() const { return bits_sent_ + out_.bit_count(); }
+    [[nodiscard]] std::size_t bit_budget() const { return bit_budget_; }
 
 private:
-    void begin_packet();
+    enum class Cargo : std::uint8_t { none, group, part };
+
+    void begin_with_group();
+    void begin_packet(Cargo cargo = Cargo::none);
     void end_lists();
     void send_packet();
     void send_lists();
-    void write_part(Bytes rest);
-    [[nodiscard]] bool must_wait(Bytes group) const;
-    void send_in_parts(Bytes whole, bool of_record);
+    void resume_parts();
+    void add_parts(SlotIndex index);
+    bool add_part(SlotIndex index);
+    [[nodiscard]] bool may_freeze(SlotIndex index, std::size_t bits) const;
+    [[nodiscard]] std::size_t size_of(SlotIndex index);
     void add_in_parts(SlotIndex index);
     bool try_add(SlotIndex index);
     std::size_t fill_stream(std::size_t rank);
     PacketNote::Item write_item(SlotIndex index);
-    PacketNote::Item write_record(SlotIndex index, LaneMask streamed);
+    PacketNote::Item write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const;
     std::optional<PacketNote::Item> write_entry(std::size_t rank);
     std::size_t write_plain_entries(std::size_t rank);
     void commit(const PacketNote::Item& item);
+    void mark_sent(SlotIndex index);
 
     Viewer& viewer_;
     const TickContext& context_;
@@ -65,12 +73,10 @@ private:
     SentNote& note_;
     std::vector<MotionCode>& codes_;
     unsigned shift_;
+    std::size_t bit_budget_;
     std::size_t bits_sent_ = 0;
     unsigned gap_order_ = 0;
     std::optional<SlotIndex> next_in_list_;  // The lowest slot that the open list can take.
-
-    std::optional<Bytes> rest_;  // Of what is being sent in parts.
-    Part next_part_;
 };
 
 }  // namespace ft::detail

@@ -70,9 +70,10 @@ void Presenter::run_simulated_ticks(Tick until) {
 
 void Presenter::show_tick(Tick tick) {
     run_simulated_ticks(tick);
-    if (!last_motions_.empty() && last_motions_.back().tick != tick) last_motions_.clear();
+    if (!last_motions_.empty() && last_motions_.back().tick < tick) last_motions_.clear();
+    // A record that came in parts may be older than the samples before it.
     for (Ring<Sample>& samples = receiver_.samples_;
-         !samples.empty() && samples.front().tick == tick; samples.pop()) {
+         !samples.empty() && samples.front().tick <= tick; samples.pop()) {
         Sample& sample = samples.front();
         sample.replica ? apply(sample) : enter_level(world_, sample.level, {});
         sample.replica.reset();

@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t max_waiting_samples = std::size_t{1} << 20;
 constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
-constexpr std::size_t max_bytes_in_parts = 2 * std::max(max_group_bytes, max_record_bytes);
 
 }  // namespace
 
@@ -62,21 +61,24 @@ void Receiver::read_extras(BitReader& in) {
             push_sample(nullptr).level = level_ = level;
         }
     }
-    if (in.read_flag() && !read_part(in)) in.fail();
+    if (in.read_flag() && !(in.read_flag() ? read_group(in) : read_part(in))) in.fail();
+}
+
+bool Receiver::read_group(BitReader& in) {
+    parts_.drop(group_slot);
+    read_buffer(group_message_, in);
+    return in.ok() && group_.apply(tick_, group_message_);
 }
 
 bool Receiver::read_part(BitReader& in) {
-    const Part part = Part::read(in);
-    read_buffer(part_, in);
-    if (!in.ok() || !parts_.add(tick_, part)) return in.ok();
-    if (part.first) parts_so_far_.clear();
-    parts_so_far_.insert(parts_so_far_.end(), part_.begin(), part_.end());
-    if (!part.last) return parts_so_far_.size() <= max_bytes_in_parts;
-    if (!part.of_record) return group_.apply(tick_, parts_so_far_);
-    BitReader whole(parts_so_far_);
-    const SlotIndex index = whole.read_below(max_slots);
-    if (whole.ok()) read_item(index, whole);
-    return whole.ok() && whole.bits_left() < 8;
+    const Part part = Part::read(tick_, in);
+    const std::uint64_t departed = part.slot == group_slot ? in.read_number() : 0;
+    const std::optional<Buffer> whole = in.ok() ? parts_.read(part, in) : std::nullopt;
+    if (!whole) return in.ok();
+    if (part.slot == group_slot) return group_.apply(part.tick, *whole, departed);
+    BitReader record(*whole);
+    read_record(part.slot, part.tick, record);
+    return record.ok() && record.bits_left() < 8;
 }
 
 void Receiver::read_item(SlotIndex index, BitReader& in) {
@@ -85,7 +87,7 @@ void Receiver::read_item(SlotIndex index, BitReader& in) {
     if (ledger_.has(index)) {
         if (!read_entry(ledger_.rank_of(index), in)) in.fail();
     } else {
-        read_record(index, in);
+        read_record(index, tick_, in);
     }
     if (note.items.size() == noted) note.items.push_back({index});
 }
@@ -121,9 +123,9 @@ bool Receiver::read_entry(std::size_t rank, BitReader& in) {
     Sample* patched = nullptr;
     switch (escape()) {
         case Escape::stop: return false;
-        case Escape::record: read_record(entry.slot, in); return true;
+        case Escape::record: read_record(entry.slot, tick_, in); return true;
         case Escape::patch:
-            patched = read_record(entry.slot, in);
+            patched = read_record(entry.slot, tick_, in);
             code = static_cast<unsigned>(in.read(code_bits));
             if (patched == nullptr || escape() != Escape::wide) in.fail();
             break;
@@ -139,6 +141,7 @@ void Receiver::read_motion(std::size_t rank, unsigned code, Sample* patched, Bit
     const std::optional<Baselines> ages =
         Ledger::baselines(ledger_.versions()[rank], ledger_.shift_to(tick_));
     if (!ages || !replica || replica->ended_at || replica->rows.empty()) return in.fail();
+    parts_.drop(entry.slot);
     const ClassLayout& layout = *replica->layout;
     const std::size_t width = layout.spare_bits.size();
     const auto row = [&](unsigned age) { return &replica->rows[row_of(tick_ - age) * width]; };
@@ -160,7 +163,8 @@ void Receiver::read_motion(std::size_t rank, unsigned code, Sample* patched, Bit
 }
 
 /// Null if there is nothing to show: the record repeats an ending, or ends what never arrived.
-Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
+Sample* Receiver::read_record(SlotIndex index, Tick tick, BitReader& in) {
+    parts_.drop(index);
     if (index >= slots_.size()) slots_.resize(index + 1);
     Slot& slot = slots_[index];
     const RecordHead head =
@@ -169,16 +173,17 @@ Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
         in.fail();
         return nullptr;
     }
-    unsettled_.back().items.push_back(
-        {index, head.hot.value_or(0), head.hot.has_value(), head.ending.has_value()});
-    if (head.ending) slot.ended_at = tick_;
+    unsettled_.back().items.push_back({index, head.hot.value_or(0), head.hot.has_value(),
+                                       head.ending.has_value(), tick != tick_});
+    if (head.ending) slot.ended_at = tick;
     if (!slot.replica) return nullptr;
 
     Replica& replica = *slot.replica;
     Sample& sample = push_sample(slot.replica);
+    sample.tick = tick;
     sample.head = head;
     replica.member = head.member;
-    read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick_, in);
+    read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick, in);
     sample.lanes = replica.lanes;
     if (replica.ended_at) {
         samples_.pop_back();
@@ -186,9 +191,9 @@ Sample* Receiver::read_record(SlotIndex index, BitReader& in) {
     }
     if (head.hot.value_or(0) != 0)
         replica.rows.resize(history_rows * replica.layout->spare_bits.size());
-    keep_version(replica);
+    if (tick == tick_) keep_version(replica);
     if (head.ending) {
-        replica.ended_at = tick_;
+        replica.ended_at = tick;
         departing_.push_back(slot.replica);
         if (head.ending == Ending::concealed) concealed_.push_back(slot.replica);
     }

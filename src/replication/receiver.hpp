@@ -75,13 +75,14 @@ private:
 
     void enter_settled(Sequence settled);
     void read_extras(BitReader& in);
+    bool read_group(BitReader& in);
     bool read_part(BitReader& in);
     void read_lists(BitReader& in);
     void read_item(SlotIndex index, BitReader& in);
     void read_stream(BitReader& in);
     bool read_entry(std::size_t rank, BitReader& in);
     void read_motion(std::size_t rank, unsigned code, Sample* patched, BitReader& in);
-    Sample* read_record(SlotIndex index, BitReader& in);
+    Sample* read_record(SlotIndex index, Tick tick, BitReader& in);
     bool admit_spawn(SlotIndex index, const RecordHead& head);
     Sample& push_sample(const std::shared_ptr<Replica>& replica);
     void keep_version(Replica& replica) const;
@@ -92,9 +93,8 @@ private:
     Ledger ledger_;
     Ring<PacketNote> unsettled_;
     GroupReceiver group_;
-    PartRun parts_;
-    Buffer part_;
-    Buffer parts_so_far_;
+    Buffer group_message_;
+    PartReceiver parts_;
     Tick tick_ = never;
     double drawn_tick_ = 0;
     LevelVisit level_;

@@ -58,16 +58,16 @@ void Scheduler::send(Viewer& viewer, const TickContext& context) {
     context.rows.prefetch_for(viewer.ledger_, context.now);
     viewer.take_news();
     viewer.send_large_fields();
-    const std::size_t bit_budget = viewer.outlet_.allowance() * 8;
     const std::size_t most_bits = gather_records(viewer);
     PacketWriter writer(viewer, context, draft_);
+    const std::size_t bit_budget = writer.bit_budget();
     const bool done = !viewer.behind_ && everything_fits(viewer, writer, most_bits, bit_budget)
                           ? send_everything(viewer, writer, bit_budget, context.now)
                           : send_by_priority(viewer, writer, bit_budget, context.now);
     writer.finish();
-    viewer.behind_ = !done;
+    viewer.behind_ = !done || (!viewer.parts_.idle() && viewer.parts_.waiting_record());
 
-    if (done) return;
+    if (!viewer.behind_) return;
     for (const SlotIndex index : records_) {
         const Slot& slot = viewer.slots_[index];
         const bool unsent = slot.state == Slot::State::open && !slot.sent;
@@ -214,7 +214,7 @@ Scheduler::Candidate Scheduler::weigh(const Viewer& viewer, SlotIndex index, Tic
     // What own actors get whatever the budget is too little for repeats of several packets.
     const bool own =
         actor.header().owner == viewer.player_.id &&
-        (viewer.mirrors_[slot.actor].record_bytes <= max_payload_size || !viewer.parts_in_flight());
+        (viewer.mirrors_[slot.actor].record_bytes <= max_payload_size || viewer.parts_.idle());
     return {std::max(waited * options.priority * bounded, called ? waited * called_weight : 0),
             index, own ? Rank::own : Rank::other};
 }

@@ -229,6 +229,7 @@ void Viewer::close(SlotIndex index, Ending ending) {
     if (ending == Ending::torn_off || (call_waits && ending != Ending::concealed))
         head = head_for(index, 0);
     receipts_.forget(index);
+    parts_.drop(index);
     detach(slot);
     if (!slot.sent && !head.has_state) {
         vacate(index);
@@ -263,6 +264,7 @@ void Viewer::vacate(SlotIndex index) {
     set_awaited(slots_[index], false);
     slots_[index].state = Slot::State::vacant;
     dirty_.erase(index);
+    parts_.drop(index);
     endings_.erase(index);
     private_.erase(index);
     vacant_.push_back(index);
@@ -353,16 +355,19 @@ void Viewer::settle(Fate fate) {
 
 void Viewer::delivered(SentNote& note) {
     for (const PacketNote::Item& item : note.items) prefetch(&slots_[item.slot]);
-    if (note.part) {
-        const bool whole = parts_.add(note.tick, *note.part);
-        if (note.part->last && !note.part->of_record && whole) group_.acknowledge(note.tick);
-        if (note.part->last && note.part->of_record && !whole) {
-            lost(note.items.front(), note.tick);
-            note.items.erase(note.items.begin());
+    if (note.group) group_.acknowledge(note.tick);
+    const Part part = note.part.value_or(Part{});
+    if (note.part && parts_.delivered(part)) {
+        if (part.slot == group_slot) {
+            group_.acknowledge(part.tick);
+        } else {
+            note.whole.late = part.tick != note.tick;
+            note.items.insert(note.items.begin(), note.whole);
         }
     }
     ledger_.enter(note);
-    for (const PacketNote::Item& item : note.items) delivered(item, note.tick);
+    for (const PacketNote::Item& item : note.items)
+        delivered(item, item.late ? part.tick : note.tick);
     if (note.loading && note.tick >= loading_.since) loading_.level_acked = true;
 }
 
@@ -387,10 +392,12 @@ void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
     }
     if (!slot.settled()) return;
     dirty_.erase(item.slot);
+    parts_.drop(item.slot);
     if (slot.streamed) ledger_.make_plain(item.slot, mirrors_[slot.actor]);
 }
 
 void Viewer::lost(const SentNote& note) {
+    if (note.part) parts_.lost(*note.part);
     for (const PacketNote::Item& item : note.items) lost(item, note.tick);
 }
 
@@ -405,7 +412,7 @@ std::size_t Viewer::memory() const {
     constexpr std::size_t map_node = 48;
     std::size_t bytes = sizeof *this + slots_.capacity() * sizeof(Slot) +
                         vacant_.capacity() * sizeof(SlotIndex) + dirty_.memory() +
-                        ledger_.memory() + group_.memory() + receipts_.memory() +
+                        ledger_.memory() + group_.memory() + receipts_.memory() + parts_.memory() +
                         calls_.size() * (map_node + sizeof(Calls)) +
                         large_.size() * (map_node + sizeof(LargeFields));
     for (const SentNote& note : in_flight_.storage())

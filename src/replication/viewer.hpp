@@ -71,7 +71,9 @@ struct Loading {
 
 /// What the server keeps of a packet in flight.
 struct SentNote : PacketNote {
-    std::optional<Part> part;  ///< The last part of a record has that record as its first item.
+    std::optional<Part> part;
+    Item whole;  ///< The record that the part is of. It is an item only if the part completes it.
+    bool group = false;
     bool loading = false;
 };
 
@@ -151,10 +153,6 @@ private:
     };
 
     [[nodiscard]] Tick now() const { return player_.world->tick; }
-    /// Whether something that took several packets is yet to be acknowledged or found lost.
-    [[nodiscard]] bool parts_in_flight() const {
-        return !in_flight_.empty() && in_flight_.front().tick <= parts_sent_at_;
-    }
     void set_awaited(Slot& slot, bool awaited);
     void apply_changes(SlotIndex index, const Changes& changes);
     void take_news();
@@ -191,8 +189,7 @@ private:
     Ring<SentNote> in_flight_;
     GroupSender group_;
     bool group_due_ = false;
-    PartRun parts_;  // Those delivered.
-    Tick parts_sent_at_ = never;
+    PartSender parts_;
     Loading loading_;
 
     std::uint64_t reliable_calls_ = 0;

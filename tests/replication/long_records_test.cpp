@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "field_rig.hpp"
 
@@ -150,12 +151,141 @@ TEST(LongRecords, AreShownWholeOrNotAtAllUnderLoss) {
     }
 }
 
-TEST(LongRecords, GetThroughANarrowLinkWhoseQueueHoldsOneOfThem) {
-    TestBed bed(heroes(), {.link = {.latency = 50ms, .bits_per_second = 256'000, .queue = 150ms}});
+TEST(LongRecords, GetThroughANarrowLink) {
+    TestBed bed(heroes(), {.link = {.latency = 50ms, .bits_per_second = 256'000}});
     const Client& client = bed.join();
     bed.player(client).control(bed.world().spawn("Hero", sheet_of(false)));
     for (int i = 0; i < 4; ++i) bed.world().spawn("Hero", sheet_of(false));
     EXPECT_TRUE(bed.run_until([&] { return client.pawn() && converged(bed); }, 3s));
+}
+
+/// A hero of about that size, whose client controls it or looks on, at a link with a short queue.
+struct Strait {
+    bool owns;
+    int kilobytes;
+    double kilobits_per_second;
+    double loss;
+    std::uint64_t seed;
+
+    [[nodiscard]] TestBedOptions options() const {
+        return {.seed = seed,
+                .link = {.latency = 50ms,
+                         .loss = loss,
+                         .bits_per_second = kilobits_per_second * 1000,
+                         .queue = 100ms}};
+    }
+
+    [[nodiscard]] Actor spawn(TestBed& bed, const Client& client, bool working) const {
+        const Items items = items_of(kilobytes * 1024 / 3 / 94);
+        const Actor hero = bed.world().spawn("Hero", Sheet{items, items, items, 0, working});
+        if (owns) bed.player(client).control(hero);
+        return hero;
+    }
+};
+
+void in_every_strait(const auto& check) {
+    std::uint64_t seed = 0;
+    for (const bool owns : {true, false}) {
+        for (const int kilobytes : {3, 7}) {
+            for (const int rate : {64, 128, 256, 0}) {
+                for (const double loss : {0.0, 0.25}) {
+                    SCOPED_TRACE(testing::Message()
+                                 << (owns ? "owner of " : "observer of ") << kilobytes << " KB at "
+                                 << rate << " kbit/s, loss " << loss);
+                    check(Strait{owns, kilobytes, static_cast<double>(rate), loss, ++seed});
+                }
+            }
+        }
+    }
+}
+
+/// Changes every item but those that `work` does.
+void rewrite(Actor hero, std::uint64_t count) {
+    Sheet& sheet = hero.edit<Sheet>();
+    for (Items* items : {&sheet.attributes, &sheet.effects, &sheet.runs}) {
+        for (auto& [key, item] : *items) item.count = key != 0 ? count : item.count;
+    }
+}
+
+TEST(LongRecords, ArriveOnNarrowAndLossyLinks) {
+    in_every_strait([](const Strait& strait) {
+        TestBed bed(heroes(), strait.options());
+        const Client& client = bed.join();
+        const Actor hero = strait.spawn(bed, client, false);
+        const auto arrived = [&] {
+            return client.world().find(hero.id()) && (client.pawn() || !strait.owns) &&
+                   converged(bed);
+        };
+        ASSERT_TRUE(bed.run_until(arrived, 8s));
+        rewrite(hero, 1);
+        EXPECT_TRUE(bed.run_until(arrived, 8s));
+        EXPECT_EQ(problems(bed), Lines{});
+    });
+}
+
+TEST(LongRecords, ThatChangeWhollyOnEveryTickNeitherStarveNorStarveOthers) {
+    in_every_strait([](const Strait& strait) {
+        TestBed bed(heroes(), strait.options());
+        const Client& client = bed.join();
+        const std::array actors{strait.spawn(bed, client, true),
+                                bed.world().spawn("Hero", Sheet{items_of(2), {}, items_of(2)})};
+        std::array<std::set<std::uint64_t>, 2> shown;
+        for (std::uint64_t tick = 1; tick <= 15 * 60; ++tick) {
+            for (const Actor actor : actors) rewrite(actor, tick);
+            bed.run_ticks(1);
+            for (std::size_t i = 0; i < actors.size(); ++i) {
+                const Actor copy = client.world().find(actors[i].id());
+                if (!copy) continue;
+                const Sheet& sheet = copy.get<Sheet>();
+                ASSERT_EQ(sheet.attributes.at(1), sheet.runs.rbegin()->second);
+                ASSERT_EQ(sheet.attributes.at(0).count, sheet.work);
+                shown[i].insert(sheet.attributes.at(1).count);
+            }
+        }
+        for (const auto& states : shown) EXPECT_GE(states.size(), 3U);
+        actors[0].edit<Sheet>().working = false;
+        EXPECT_TRUE(bed.run_until([&] { return converged(bed); }, 15s));
+    });
+}
+
+TEST(LongRecords, DoNotPauseAnActorOnAWideLink) {
+    TestBed bed(heroes(), {.link = slow_link});
+    const Client& client = bed.join();
+    const Actor hero = bed.world().spawn("Hero", Sheet{items_of(14), {}, items_of(2), 0, true});
+    bed.run(2s);
+    rewrite(hero, 1);
+    // Waiting for the parts to be acknowledged would stop it for a round trip, which is six ticks.
+    for (int tick = 0; tick < 30; tick += 2) {
+        const std::uint64_t before = seen<Sheet>(client, hero).work;
+        bed.run_ticks(2);
+        ASSERT_GT(seen<Sheet>(client, hero).work, before) << tick;
+    }
+}
+
+TEST(LongRecords, AGroupThatArrivesLateBringsBackNoMemberThatHasLeft) {
+    for (const bool destroys : {false, true}) {
+        SCOPED_TRACE(destroys);
+        const Strait strait{true, 7, 64, 0, 1};
+        TestBed bed(heroes(), strait.options());
+        const Client& client = bed.join();
+        const Actor hero = strait.spawn(bed, client, false);
+        const Actor pet = bed.world().spawn("Hero", Sheet{items_of(1), {}, items_of(1), 0, true});
+        const ActorId id = pet.id();
+        bed.player(client).control(pet);
+        bed.run(8s);
+        rewrite(hero, 1);
+        bed.run_ticks(1);
+        pet.edit<Sheet>().working = false;
+        destroys ? pet.destroy() : bed.player(client).release(pet);
+        const auto predicted = [&] {
+            const Actor copy = client.world().find(id);
+            return copy && copy.role() == Role::autonomous_proxy;
+        };
+        ASSERT_TRUE(predicted());
+        ASSERT_TRUE(bed.run_until([&] { return !predicted(); }));
+        EXPECT_FALSE(bed.run_until(predicted, 8s));
+        EXPECT_TRUE(converged(bed));
+    }
 }
 
 TEST(LongRecords, OnlyAFieldOverItsLimitLeavesTheGroupAndThatIsReported) {

@@ -25,6 +25,7 @@ Entry* next_due(Operation& operation, std::int64_t order, const auto& is_due) {
 
 void run_period(Operation& operation, EffectHandle /*handle*/, EffectState& active) {
     if (!operation.authority && !operation.book.effects[active.rule].rule.predicted) return;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): executing may move or end it.
     const EffectState effect = active;
     emit_cues(operation, effect, Cue::Kind::pulse, execute_effect(operation, effect));
 }

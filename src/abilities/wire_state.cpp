@@ -55,11 +55,20 @@ void members(auto& io, GrantState& grant) {
        grant.details);
 }
 
-void members(auto& io, RunState& run) {
+void members_before_waits(auto& io, RunState& run) {
     io(run.rule, run.grant, run.key.current, run.order, run.steps_run, run.repeats, run.step,
        run.sustained_by, run.level, run.began, run.clock, run.due, run.held, run.cooled, run.aimed,
        run.details, run.wait_count);
-    if (run.wait_count > max_waits) run.wait_count = max_waits;
+}
+
+void members(Writer& io, RunState& run) {
+    members_before_waits(io, run);
+    for (const WaitState& wait : std::span(run.waits).first(run.wait_count)) io(wait);
+}
+
+void members(Reader& io, RunState& run) {
+    members_before_waits(io, run);
+    run.wait_count = std::min<std::uint8_t>(run.wait_count, max_waits);
     for (WaitState& wait : std::span(run.waits).first(run.wait_count)) io(wait);
 }
 

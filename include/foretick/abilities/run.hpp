@@ -49,7 +49,7 @@ public:
 private:
     void set(auto step) {
         static_assert(sizeof step <= sizeof bytes_);
-        std::memcpy(bytes_.data(), &step, sizeof step);
+        std::memcpy(bytes_.data(), static_cast<const void*>(&step), sizeof step);
     }
 
     std::array<unsigned char, 3 * sizeof(void*)> bytes_{};

@@ -213,7 +213,7 @@ public:
     /// For the abilities that wait for the player to confirm, or to back out.
     Prediction confirm() const;
     Prediction decline() const;
-    /// For an ability that is waiting for target data, or will be.
+    /// For an ability that is waiting for target data or, if the client may start it, will be.
     Prediction send_target(std::string_view ability, const TargetData& target) const;
     Prediction end(std::string_view ability) const;
     Prediction cancel(std::string_view ability) const;

@@ -86,7 +86,8 @@ public:
     /// the empty tag get the rest.
     AbilitySetup& on_cue(std::string tag, std::function<void(const Cue&)> handler);
     AbilitySetup& on_montage(std::function<void(const MontageChange&)> listener);
-    /// Once for the start and once for the end, on the server and on the owning client.
+    /// Once for the start and once for the end, on the server and on the owning client. A predicted
+    /// end that is undone is followed by a new start.
     AbilitySetup& on_ability(std::function<void(const AbilityChange&)> listener);
 
 private:

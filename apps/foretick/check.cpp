@@ -22,7 +22,7 @@ std::string counts_of(const ft::LoadedFile& file) {
     count(file.attributes, "attribute", "attributes");
     count(file.effects, "effect", "effects");
     count(file.abilities, "ability", "abilities");
-    return counts.empty() ? "nothing" : fmt::format("{}", fmt::join(counts, ", "));
+    return counts.empty() ? "no rules of its own" : fmt::format("{}", fmt::join(counts, ", "));
 }
 
 int show(const ft::LoadedRules& loaded, const CheckFlags& flags) {

@@ -146,6 +146,9 @@ void link_conditions(Rulebook& book, Linker& linker, AbilityRule& rule) {
     linker.link(rule.needs);
     rule.input.id =
         rule.input ? add_within_limit(book.inputs, linker, rule.input, "input") : rule.name.id;
+    const bool starts_itself = rule.passive || !rule.triggers.empty();
+    if (starts_itself && !rule.input && rule.security == Security::client_or_server)
+        rule.security = Security::server_only;
     linker.limit(rule.triggers.size(), "triggers");
     for (Trigger& trigger : rule.triggers) {
         if (!linker.link(trigger.tag, book.tags.names, "tag")) continue;

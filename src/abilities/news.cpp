@@ -121,13 +121,10 @@ void tell_of_departure(const Actor& actor) {
     Runtime& runtime = runtime_of(actor);
     tell_host(runtime);
     std::vector<RunEvent> ends;
-    const auto add_runs = [&](const State& state) {
-        for (const auto& [handle, run] : state.runs)
+    if (const auto local = runtime.locals.find(actor.id()); local != runtime.locals.end()) {
+        for (const auto& [handle, run] : local->second.runs)
             ends.push_back({run.rule, handle, Ending::cancelled});
-    };
-    if (actor.role() == Role::authority && actor.has<Abilities>()) add_runs(actor.get<Abilities>());
-    if (const auto local = runtime.locals.find(actor.id()); local != runtime.locals.end())
-        add_runs(local->second);
+    }
     for (Told& told : runtime.told) {
         if (told.actor != actor || told.ended != no_tick) continue;
         told.ended = actor.world().tick();

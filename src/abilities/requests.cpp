@@ -105,8 +105,29 @@ private:
             kind, [&](const RunState& run, auto&) { return is_meant(run); }, prepare);
     }
 
+    [[nodiscard]] static bool waits_for(const RunState& run, WaitKind kind) {
+        return std::ranges::any_of(
+            std::span(run.waits).first(run.wait_count),
+            [&](const WaitState& wait) { return WaitKind{wait.kind} == kind; });
+    }
+
+    void give_target(RunState& run) const {
+        rewrite(run.details).payload.target = request_.target;
+        run.aimed = true;
+    }
+
     Verdict press() {
-        if (wake(WaitKind::press, [](RunState& run) { run.held = true; })) return Verdict::accepted;
+        const bool aims = request_.target != TargetData{};
+        for (const auto& [handle, run] : runner_.own.runs) {
+            if (!aims || !is_meant(run) || !waits_for(run, WaitKind::press)) continue;
+            if (forbids_aiming(run)) return refusal::security;
+            if (!is_valid_target(runner_, run.rule, request_.target)) return refusal::bad_target;
+        }
+        const auto pressed = [&](RunState& run) {
+            run.held = true;
+            if (aims) give_target(run);
+        };
+        if (wake(WaitKind::press, pressed)) return Verdict::accepted;
         const Verdict verdict = activate_all();
         // A run that this client is not shown may be waiting for the press.
         const bool maybe_heard = !operation_.authority && any_has(Policy::server_only);
@@ -125,11 +146,8 @@ private:
 
     /// Whoever may not start an ability may not turn it elsewhere either, unless it asks.
     [[nodiscard]] bool forbids_aiming(const RunState& run) const {
-        const auto for_target = [](const WaitState& wait) {
-            return WaitKind{wait.kind} == WaitKind::target;
-        };
         return is_meant(run) && forbids(run.rule, Security::server_only_execution) &&
-               std::ranges::none_of(std::span(run.waits).first(run.wait_count), for_target);
+               !waits_for(run, WaitKind::target);
     }
 
     Verdict aim() {
@@ -138,10 +156,7 @@ private:
         }
         if (!is_valid_target(runner_, abilities_.front(), request_.target))
             return refusal::bad_target;
-        return change_runs([&](RunState& run) {
-            rewrite(run.details).payload.target = request_.target;
-            run.aimed = true;
-        });
+        return change_runs([&](RunState& run) { give_target(run); });
     }
 
     Verdict finish(Ending ending) {

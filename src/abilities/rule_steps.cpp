@@ -1,4 +1,7 @@
+#include <utility>
+
 #include "abilities/effects.hpp"
+#include "abilities/requests.hpp"
 #include "abilities/waits.hpp"
 
 // An ability that is a rule's list of steps.
@@ -19,6 +22,8 @@ public:
         while (index < steps_.size() && turn_.live() != nullptr) {
             const StepRule& step = steps_[index++];
             if (step.kind == Kind::commit && !run_.commit()) return run_.cancel();
+            if (step.kind == Kind::repeat && amount(step) == forever)
+                return loop_for_ever(start_of_loop(index - 1));
             if (step.kind == Kind::repeat && goes_back(step))
                 return wait_on(run_, WaitKind::nothing, start_of_loop(index - 1));
             if (step.kind == Kind::wait && turn_.operation.ticks(amount(step)) == 0) continue;
@@ -34,6 +39,16 @@ private:
         return magnitude ? turn_.price().value_of(*magnitude) : otherwise;
     }
     [[nodiscard]] double amount(const StepRule& step) const { return value_or(step.amount, 0); }
+
+    /// Its waits may all be over at once, so it goes back only once on a tick. With nothing to
+    /// count, `repeats` holds the tick on which it last did.
+    Next loop_for_ever(std::uint16_t start) {
+        const auto now = static_cast<std::uint32_t>(run_.tick().number) << 1 | 1;
+        if (std::exchange(turn_.live()->repeats, now) != now)
+            return wait_on(run_, WaitKind::nothing, start);
+        turn_.live()->repeats = now + 2;
+        return wait_seconds(run_, 0, start);
+    }
 
     bool goes_back(const StepRule& step) {
         const double times = amount(step);
@@ -91,8 +106,12 @@ private:
 
     void activate(Id ability) {
         const Start start{.payload = {.target = run_.target()}};
-        operate(turn_.operation.actor,
-                [&](Operation& inner) { Runner(inner).activate(ability, start); });
+        operate(turn_.operation.actor, [&](Operation& inner) {
+            Runner runner(inner);
+            if (start.payload.target == TargetData{} ||
+                is_valid_target(runner, ability, start.payload.target))
+                runner.activate(ability, start);
+        });
     }
 
     void dash(const StepRule& step) {

@@ -50,8 +50,9 @@ Verdict Runner::activate(Id ability, const Start& start) {
     const Effort effort(operation);
     if (!effort) return Verdict::too_many;
     cancel_for(ability);
-    // What was cancelled may have taken the grant, or the last place.
+    // What was cancelled may have taken the grant or the last place, or begun the cooldown.
     if (operation.state.grants.find(grant) == nullptr) return refusal::not_granted;
+    if (ready_on(operation.book, own, ability) > operation.clock) return refusal::cooldown;
     if (own.runs.size() >= max_running_abilities) return Verdict::too_many;
     begin(ability, grant, start);
     return Verdict::accepted;
@@ -71,14 +72,18 @@ void Runner::cancel_for(Id ability) {
 
 void Runner::begin(Id ability, GrantHandle grant, const Start& start) {
     const AbilityRule& rule = operation.book.abilities[ability];
+    const GrantState& granted = *operation.state.grants.find(grant);
+    // Or a client could fit any number of runs into the time that its stamps may reach back.
+    const bool follows = rule.instancing != Instancing::many && operation.authority;
+    const Tick began = follows ? std::max(operation.clock, granted.last_end) : operation.clock;
     RunState run{.rule = ability,
                  .grant = grant,
                  .key = {operation.step().key().current},
                  .order = next_order(own.runs),
                  .sustained_by = start.sustained_by,
-                 .level = operation.state.grants.find(grant)->level,
-                 .began = operation.clock,
-                 .clock = operation.clock,
+                 .level = granted.level,
+                 .began = began,
+                 .clock = began,
                  .aimed = start.payload.target != TargetData{}};
     if (start.event != no_id || start.payload != Payload{})
         rewrite(run.details) = {{}, start.event, start.payload};
@@ -124,10 +129,11 @@ void Runner::release(RunHandle handle, const RunState& run, Ending ending) {
     drop_cues(operation, own, static_cast<std::uint32_t>(handle));
     steady(operation);
     operation.passives_due |= !operation.book.abilities[run.rule].blocks.empty();
-    if (ending == Ending::ended) {
-        if (GrantState* grant = operation.state.grants.find(run.grant)) grant->owed = false;
-        return;
+    if (GrantState* grant = operation.state.grants.find(run.grant)) {
+        grant->last_end = std::max(run.clock, operation.clock);
+        grant->owed &= ending != Ending::ended;
     }
+    if (ending == Ending::ended) return;
     if (own.montage.run == handle) {
         own.montage = {};
         operation.stage_changed = true;

@@ -27,6 +27,11 @@ void run_each_due(Step& step, void (*action)(Operation&)) {
     }
 }
 
+void cancel_all(Runner& runner) {
+    for (const RunHandle run : oldest_first(runner.own.runs, [](const RunState&) { return true; }))
+        runner.finish(run, Ending::cancelled);
+}
+
 }  // namespace
 
 void with_locals(const Actor& actor, const std::function<void(Runner&)>& action) {
@@ -85,8 +90,18 @@ void begin_system(Actor actor) {
 
 void end_system(Actor actor) {
     Runtime& runtime = runtime_of(actor);
+    if (actor.role() == Role::authority && actor.has<Abilities>()) {
+        Operation operation(runtime, actor, actor.edit<Abilities>());
+        Runner runner(operation);
+        cancel_all(runner);
+        conclude(operation);
+    }
     tell_of_departure(actor);
-    runtime.locals.erase(actor.id());
+    if (runtime.locals.contains(actor.id())) {
+        with_locals(actor, cancel_all);
+        // Not at once, since one of their steps may be what ended the actor.
+        runtime.deferred.emplace_back([&runtime, id = actor.id()] { runtime.locals.erase(id); });
+    }
     runtime.followers.erase(actor.id());
     show_stage(actor);
 }

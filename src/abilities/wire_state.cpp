@@ -111,8 +111,10 @@ std::string show(const MontageState& it) {
     return it.serial == 0 ? "none" : fmt::format("montage {} since {}", it.rule, it.since.number);
 }
 
-bool is_finite(const glm::dvec3& vector) {
-    return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
+bool is_in_reach(const glm::dvec3& vector) {
+    constexpr double furthest = 1e12;  // So that a game's sums and squares stay finite too.
+    return std::abs(vector.x) <= furthest && std::abs(vector.y) <= furthest &&
+           std::abs(vector.z) <= furthest;
 }
 
 }  // namespace
@@ -148,11 +150,11 @@ std::string fault_in(const UserData& data) {
 std::string fault_in(const TargetData& target) {
     if (target == TargetData{}) return {};
     const auto is_sound = [](const Hit& hit) {
-        return is_finite(hit.point) && is_finite(hit.normal);
+        return is_in_reach(hit.point) && is_in_reach(hit.normal);
     };
     if (!std::ranges::all_of(target.hits, is_sound) ||
-        !std::ranges::all_of(target.places, is_finite))
-        return "a place in it is not finite";
+        !std::ranges::all_of(target.places, is_in_reach))
+        return "a place in it is not finite, or is past 1e12";
     BitWriter out;
     Writer{out}(target);
     if (out.bytes().size() <= max_target_bytes) return fault_in(target.data);

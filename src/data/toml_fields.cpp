@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -16,6 +17,16 @@ using abilities::in_quotes;
 using Kind = Node::Kind;
 
 std::string nearest(std::string_view word, std::span<const std::string_view> known) {
+    // What C++ or plain English calls the same thing.
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> other_words{
+        {{"needs", "requires"},
+         {"instigator", "source"},
+         {"maximum", "max"},
+         {"minimum", "min"},
+         {"forever", "infinite"}}};
+    for (const auto& [other, ours] : other_words) {
+        if (word == other && std::ranges::count(known, ours) != 0) word = ours;
+    }
     return abilities::suggestion(word, std::vector<std::string>(known.begin(), known.end()));
 }
 

@@ -227,6 +227,8 @@ struct StepRule {
 struct AbilityRule {
     Name name{};
     Policy policy = Policy::local_predicted;
+    /// For a passive or one with triggers, the default means `server_only` unless it has an
+    /// `input`.
     Security security = Security::client_or_server;
     bool predicted = true;  ///< If not, the owner sees it run but never runs a step.
     Instancing instancing = Instancing::one;

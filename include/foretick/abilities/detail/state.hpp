@@ -100,6 +100,7 @@ struct GrantState {
     Id input = 0;
     bool owed = false;  ///< A passive that has yet to run to its end.
     double level = 1;
+    Tick last_end{-no_tick.number};  ///< Of its runs. It stays on the server.
     EffectHandle granted_by = EffectHandle::none;
     EffectHandle modifiers = EffectHandle::none;
     std::shared_ptr<const EffectDetails> details;

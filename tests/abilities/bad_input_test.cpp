@@ -133,7 +133,8 @@ TEST(MistakesInPlay, AreReportedAndChangeNothing) {
     hero.apply("Cut");
     EXPECT_EQ(bout.complaints(), "the caller gave no value 'Depth'");
     EXPECT_EQ(hero.activate("Act", at(glm::dvec3(forever))).verdict(), refusal::bad_target);
-    EXPECT_EQ(bout.complaints(), "target data was refused: a place in it is not finite");
+    EXPECT_EQ(bout.complaints(),
+              "target data was refused: a place in it is not finite, or is past 1e12");
     EXPECT_EQ(words(hero.attribute("Health"), hero.effects().size()), "100 0");
 }
 

@@ -50,7 +50,9 @@ Verdict Runner::activate(Id ability, const Start& start) {
     const Effort effort(operation);
     if (!effort) return Verdict::too_many;
     cancel_for(ability);
-    // What was cancelled may have taken the grant or the last place, or begun the cooldown.
+    // What was cancelled may have taken the actor, the grant or the last place, or begun the
+    // cooldown.
+    if (!operation.actor) return Verdict::not_allowed;
     if (operation.state.grants.find(grant) == nullptr) return refusal::not_granted;
     if (ready_on(operation.book, own, ability) > operation.clock) return refusal::cooldown;
     if (own.runs.size() >= max_running_abilities) return Verdict::too_many;
@@ -144,8 +146,6 @@ void Runner::release(RunHandle handle, const RunState& run, Ending ending) {
 }
 
 void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> ending) {
-    // An actor's end has told of the end of its runs.
-    if (!operation.actor) return;
     const RunDetails& details = or_default(run.details);
     const RunEvent news{run.rule, handle, ending, {}, details.event, details.payload};
     if ((operation.authority || local()) && !operation.runtime.setup.on_ability.empty())

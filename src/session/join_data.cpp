@@ -15,8 +15,9 @@ Result<Buffer> prepare_contexts(const Catalog& catalog) {
         if (out.bytes().size() <= max_join_data_bytes) continue;
         return failure(
             ErrorCode::over_limit,
-            fmt::format("with {}, a joining client would be sent {} bytes; the limit is {}",
-                        context.name, out.bytes().size(), max_join_data_bytes));
+            fmt::format(
+                "a joining client would be sent {} bytes of rules and other data; the limit is {}",
+                out.bytes().size(), max_join_data_bytes));
     }
     return Buffer(out.bytes().begin(), out.bytes().end());
 }

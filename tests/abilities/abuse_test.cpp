@@ -95,6 +95,18 @@ TEST(Abuse, AHugeNumberIsNoTarget) {
     EXPECT_EQ(duel.truth().activate("Aim", at(wild)).verdict(), refusal::bad_target);
 }
 
+TEST(Abuse, RulesTooLargeToSendOnJoinAreAMistakeThatNamesTheLimit) {
+    CurveRule curve{.name = "Long"};
+    for (int key = 0; key < 30'000; ++key) curve.points.push_back({key * 0.1, key * 0.3});
+    Game game({.name = "large"});
+    describe_abilities(game).rules({.curves = {curve}});
+    const Result<> checked = game.check();
+    ASSERT_FALSE(checked);
+    EXPECT_EQ(checked.error().code, ErrorCode::over_limit);
+    EXPECT_TRUE(checked.error().message.ends_with("the limit is 256000"))
+        << checked.error().message;
+}
+
 struct Channel {
     static Next start(Run& run) { return run.wait(forever); }
     static void stop(Run& run, Ending /*how*/) {

@@ -146,8 +146,9 @@ TEST(MistakesInPlay, InAStepCancelItsAbility) {
         {{[](ft::Run& run) { return run.wait_tag("Burnin"); }},
          "there is no tag 'Burnin'; did you mean 'Burning'?"},
         {{[](ft::Run& run) {
-             const Next two = run.wait_press() || run.wait_release();
-             return two || two || two || run.wait(1s);
+             Next waits = run.wait(1s);
+             for (int i = 0; i < 6; ++i) waits = waits || run.wait_press();
+             return waits;
          }},
          "class Hero: an ability waits for at most 6 things"}};
     for (const auto& [plan, message] : cases) {

@@ -74,13 +74,14 @@ void arrive(const Actor& actor, RunHandle handle, std::uint32_t steps_run) {
 
 void tell_host(Runtime& runtime) {
     while (!runtime.news.empty()) {
-        const auto [actor, news] = std::move(runtime.news.front());
+        const Actor actor = runtime.news.front().first;
+        const RunEvent news = std::move(runtime.news.front().second);
         runtime.news.pop_front();
-        const auto tell = [actor = actor, news = news] {
+        const auto tell = [actor, news] {
             call_listeners(actor, news, Prediction::decided(Verdict::accepted));
         };
         if (runtime.book.abilities[news.ability].policy == Policy::local_only) {
-            runtime.deferred.emplace_back([actor = actor, tell] {
+            runtime.deferred.emplace_back([actor, tell] {
                 if (actor) tell();
             });
         } else {

@@ -4,7 +4,10 @@
 
 namespace ft {
 
-Rewind Run::seen() const { return {step(), turn_.operation.actor}; }
+Rewind Run::seen() const {
+    const Actor body = avatar();
+    return {step(), body ? body : turn_.operation.actor};
+}
 
 glm::dvec3 Run::location() const {
     const std::optional<Pose> pose = seen().pose(avatar());

@@ -98,5 +98,54 @@ TEST(Casting, ShowsDamageOnAnotherActorOnceAndWithoutBlinking) {
     EXPECT_THAT(duel.problems(), IsEmpty());
 }
 
+struct Lunge {
+    static Next start(ft::Run& run) {
+        run.push(run.forward() * 10.0, 200ms);
+        run.hold_cue("Cue.Fire");
+        return run.wait(200ms, &Lunge::strike);
+    }
+    static Next strike(ft::Run& run) {
+        if (const auto hit = run.seen().trace({.from = run.location(), .radius = 1}))
+            run.apply("Cut", *hit);
+        return run.end();
+    }
+};
+
+struct Stand {
+    bool crouch = false;
+};
+
+TEST(Casting, IsPredictedThroughASeparateAvatarWhichItsTracesPassThrough) {
+    Duel duel(casting_rules(), [](Game& game) {
+        game.input<Stand>().field("crouch", &Stand::crouch);
+        describe_mover(game);
+        game.actor<Avatar, Mover>("Body")
+            .hitbox("body", HitShape::sphere({0, 0, 0}, 0.3))
+            .on_input([](Actor body, const Stand& input, Step& step) {
+                move(body, {.crouch = input.crouch}, step);
+            });
+        ability<Lunge>(game, "Lunge").step("start", &Lunge::start).step("strike", &Lunge::strike);
+    });
+    const Actor body =
+        duel.bed.world().spawn("Body", Mover{.shape = {.space = MoveSpace::top_down}});
+    duel.bed.player(duel.owner).control(body);
+    duel.truth().set_avatar(body);
+    duel.truth().grant("Lunge");
+    duel.settle();
+
+    const Actor mine = duel.owner.world().find(body.id());
+    abilities(mine).activate("Lunge");
+    duel.predict();
+    EXPECT_GT(mine.get<Mover>().position.x, 0);
+    EXPECT_EQ(body.get<Mover>().position.x, 0);
+    duel.bed.run(1s);
+    EXPECT_NEAR(body.get<Mover>().position.x, 2, 1e-9);
+    EXPECT_EQ(duel.truth().attribute("Health"), 100);
+    EXPECT_EQ(duel.corrections(), 0);
+    EXPECT_THAT(duel.heard[&duel.observer.world()],
+                testing::UnorderedElementsAre("on Cue.Fire", "began Cue.Fire", "off Cue.Fire"));
+    EXPECT_THAT(duel.problems(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace ft::test

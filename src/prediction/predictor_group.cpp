@@ -101,7 +101,8 @@ void Predictor::match_spawn(const GroupMember& news) {
     world_.population_changed = true;
 }
 
-/// Null for an actor of a level that is not shown yet. A later group brings it again.
+/// Null if it cannot join yet, like an actor of a level that is not shown. A later group brings it
+/// again.
 PredictedActor* Predictor::admit(const GroupMember& news) {
     ActorRecord* actor = find_even_suspended(world_, news.id);
     if (actor != nullptr && !actor->alive())
@@ -112,6 +113,12 @@ PredictedActor* Predictor::admit(const GroupMember& news) {
     }
     if (actor == nullptr || actor->layout != news.layout || actor->role == Role::authority)
         return nullptr;
+    // A group that came in parts may be older than the actor's first records. Taking it would turn
+    // the actor back, so its fields hold still until the next.
+    if (actor->predicted_until == never && presenter_.has_shown_past(*actor, world_.group_tick)) {
+        actor->predicted_until = world_.group_tick;
+        return nullptr;
+    }
     actor->role = Role::autonomous_proxy;
     actor->spawn_key = news.spawn_key;
     if (actor->replica == 0) news.layout->copy_fields(news.initial, actor->block, news.state);

@@ -278,4 +278,12 @@ bool Presenter::has_replica(ActorId id) const {
            std::ranges::any_of(receiver_.departing_, feeds);
 }
 
+bool Presenter::has_shown_past(const ActorRecord& actor, Tick tick) const {
+    const auto is_past = [&](const std::shared_ptr<Replica>& replica) {
+        return replica && replica->serial == actor.replica && replica->shown_at > tick;
+    };
+    return actor.replica != 0 &&
+           std::ranges::any_of(receiver_.slots_, is_past, &Receiver::Slot::replica);
+}
+
 }  // namespace ft::detail

@@ -44,6 +44,8 @@ public:
 
     /// Whether the server is sending this actor, or has not yet been shown to have stopped.
     [[nodiscard]] bool has_replica(ActorId id) const;
+    /// Whether it has shown a record of this actor from after that tick.
+    [[nodiscard]] bool has_shown_past(const ActorRecord& actor, Tick tick) const;
 
     /// Of the proxies that the last tick shown moved, and of those that carry on by themselves.
     [[nodiscard]] const std::vector<Motion>& last_motions() const { return last_motions_; }

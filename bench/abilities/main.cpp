@@ -7,6 +7,7 @@
 #include <ctime>
 #include <vector>
 
+#include "../numbered.hpp"
 #include "../report.hpp"
 #include "foretick/abilities/describe.hpp"
 #include "foretick/platform/environment.hpp"
@@ -24,10 +25,6 @@ constexpr int attributes = 20;
 constexpr int effects = 10;
 constexpr int rounds = 15;
 constexpr int seconds_in_a_round = 2;
-
-std::string numbered(std::string_view kind, int number) {
-    return fmt::format("{}{}", kind, number);
-}
 
 /// Each effect modifies two attributes and grants a tag. Effect 0 has the period.
 ft::Game describe() {

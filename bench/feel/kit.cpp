@@ -1,7 +1,6 @@
 #include "kit.hpp"
 
-#include <fmt/format.h>
-
+#include "../numbered.hpp"
 #include "foretick/session/game.hpp"
 
 namespace {
@@ -12,10 +11,6 @@ using Does = ft::StepRule::Kind;
 constexpr int hero_attributes = 20;
 constexpr int hero_effects = 10;
 constexpr int hero_abilities = 3;
-
-std::string numbered(std::string_view kind, int number) {
-    return fmt::format("{}{}", kind, number);
-}
 
 ft::Rules kit_rules() {
     const auto pace = [](const char* name, ft::Magnitude time, double factor) {

@@ -9,8 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "../figure.hpp"
-#include "../program.hpp"
+#include "../report.hpp"
 #include "foretick/data/load.hpp"
 
 namespace {
@@ -78,16 +77,8 @@ int main(int argc, char** argv) {
     BenchmarkApp app("tables", "Measures the loading of large curve tables.");
     CLI11_PARSE(app, argc, argv);
 
-    const std::vector<Figure> figures = measure();
-    const int status = judge("tables", figures);
-    if (app.json) {
-        nlohmann::ordered_json line;
-        for (const Figure& figure : figures) line[std::string(figure.key)] = rounded(figure.value);
-        fmt::print("{}\n", line.dump());
-        return status;
-    }
-    fmt::print("tables: {} rows of {} keys, and the growth with ten times the rows\n", rows, keys);
-    for (const Figure& figure : figures)
-        fmt::print("  {:<16}{:>9.3f}   target: {}\n", figure.key, figure.value, figure.goal());
-    return status;
+    if (!app.json)
+        fmt::print("tables: {} rows of {} keys, and the growth with ten times the rows\n", rows,
+                   keys);
+    return report("tables", measure(), app.json);
 }

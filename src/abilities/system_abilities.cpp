@@ -76,7 +76,6 @@ void set_time(Operation& operation, State& keeper, Id cooldown, Duration left) {
 
 std::string to_string(Verdict verdict) {
     constexpr std::pair<Verdict, const char*> words[]{
-        // NOLINT(modernize-avoid-c-arrays): to count them.
         {Verdict::accepted, "accepted"},
         {Verdict::rejected, "rejected"},
         {refusal::not_granted, "not granted"},

@@ -24,5 +24,10 @@ function(foretick_own_target target)
         target_compile_options(${target} PRIVATE ${sanitize} -fno-omit-frame-pointer)
         target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
         target_link_options(${target} PRIVATE ${sanitize})
+        if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+            # What libFuzzer steers by. Counters cost other programs little, so all share a build.
+            target_compile_options(${target} PRIVATE
+                -fsanitize-coverage=inline-8bit-counters,pc-table)
+        endif()
     endif()
 endfunction()

@@ -9,7 +9,7 @@
 #include "foretick/core/time.hpp"
 #include "transport/packet.hpp"
 
-// A packet is a header, any fragments of messages, and the payload. docs/transport.md has the bits.
+// A packet is a header, any fragments of messages, and the payload. docs/wire.md has the bits.
 
 namespace ft {
 

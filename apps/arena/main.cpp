@@ -1,12 +1,13 @@
-// The arena: bots walk and dash, a sentry on the server stuns them, and in the end every client
-// must have the server's world. The game itself is in game.cpp, and a player in bot.cpp.
+// The arena. The game is in game/ and rules.toml, and its server and clients in hosting/.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "report.hpp"
-#include "session.hpp"
+#include "arena/game/rules.hpp"
+#include "arena/hosting/audit.hpp"
+#include "arena/hosting/session.hpp"
+#include "arena/report.hpp"
 
 namespace {
 
@@ -48,11 +49,16 @@ int play(arena::Session& session, const arena::Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    const auto options = arena::parse_options(argc, argv);
+    const auto options = arena::parse_options(argc, argv, [] { return false; });
     if (!options) return fail(options.error().message, exit_bad_flag);
     if (!*options) return 0;
 
-    ft::Result<arena::Session> session = arena::Session::open(**options);
+    const ft::LoadedRules rules =
+        (*options)->connect ? ft::LoadedRules{} : arena::load_rules((*options)->rules);
+    for (const ft::Diagnostic& error : rules.errors) fmt::print(stderr, "{}\n", error.text());
+    if (!rules.ok()) return exit_bad_flag;
+    ft::Result<arena::Session> session =
+        arena::Session::open(arena::audited_game(rules.rules), **options);
     if (!session) return fail_to_open(session.error(), **options);
     const int status = play(*session, **options);
     session->close();

@@ -1,4 +1,4 @@
-#include "report.hpp"
+#include "arena/report.hpp"
 
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@ void say(const std::string& line, std::FILE* stream = stdout) {
 double milliseconds(ft::Duration duration) { return ft::to_seconds(duration) * 1000; }
 
 std::string in_words(const Tally& tally) {
-    return fmt::format("clients {}, dashes {}, rejected {}", tally.clients, tally.activations,
+    return fmt::format("clients {}, activations {}, rejected {}", tally.clients, tally.activations,
                        tally.rejections) +
            (tally.corrections ? fmt::format(", corrections {}", *tally.corrections) : "");
 }
@@ -31,32 +31,37 @@ std::string in_words(const ft::Faults& faults) {
 
 }  // namespace
 
-void Report::listening() const { say("Listening on " + address_, options_.json ? stderr : stdout); }
+void Report::note(const std::string& line) const { say(line, options_.json ? stderr : stdout); }
+
+void Report::listening() const { note("Listening on " + address_); }
 
 void Report::progress(ft::Time now, Stage stage, const Tally& tally) {
-    if (options_.json || stage == Stage::waiting) return;
+    if (stage == Stage::waiting) return;
     if (!started_at_) {
         started_at_ = now;
-        if (!options_.listen)
+        if (options_.lacks_display) note("There is no display, so this match is headless.");
+        if (!options_.json && options_.players_here() > 0)
             say("Playing at " + address_ + ", adding " + in_words(options_.faults));
     }
+    if (options_.json || options_.window) return;
     const auto elapsed = std::chrono::floor<std::chrono::seconds>(now - *started_at_);
     if (std::exchange(shown_, elapsed) == elapsed) return;
     say(fmt::format("{:4} s  {:8}  {}", elapsed.count(),
                     stage == Stage::playing ? "playing" : "settling", in_words(tally)));
 }
 
-void Report::summary(const Tally& tally, bool converged) const {
+void Report::summary(const Tally& tally, std::optional<bool> converged) const {
     if (!options_.json) {
+        if (!converged) return say("You left the match: " + in_words(tally) + ".");
         say("The match is over: " + in_words(tally) + ".");
-        return say(converged ? "Every client agrees with the server."
-                             : "Not every client agrees with the server.");
+        return say(*converged ? "Every client agrees with the server."
+                              : "Not every client agrees with the server.");
     }
     nlohmann::ordered_json line{{"clients", tally.clients},
                                 {"activations", tally.activations},
                                 {"rejections", tally.rejections}};
     if (tally.corrections) line["corrections"] = *tally.corrections;
-    line["converged"] = converged;
+    if (converged) line["converged"] = *converged;
     say(line.dump());
 }
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <utility>
 
-#include "game.hpp"
-#include "options.hpp"
-#include "tally.hpp"
+#include "arena/game/game.hpp"
+#include "arena/hosting/tally.hpp"
+#include "arena/options.hpp"
 
 namespace arena {
 
@@ -15,13 +15,17 @@ public:
     Report(Options options, std::string address)
         : options_(std::move(options)), address_(std::move(address)) {}
 
+    /// A line for a person, which keeps out of the way of JSON.
+    void note(const std::string& line) const;
+
     /// With port 0 there is no other way to learn where the server is.
     void listening() const;
 
     /// Prints at most one line a second, from the start of the match.
     void progress(ft::Time now, Stage stage, const Tally& tally);
 
-    void summary(const Tally& tally, bool converged) const;
+    /// Nobody knows whether a match converged if its player left before the end.
+    void summary(const Tally& tally, std::optional<bool> converged) const;
 
 private:
     Options options_;

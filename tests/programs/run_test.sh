@@ -2,6 +2,7 @@
 # Runs the real programs briefly. Each function named test_* is one CTest test.
 # Usage: run_test.sh NAME FOLDER_OF_THE_PROGRAMS
 set -euo pipefail
+unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 
 bin=$2
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -70,8 +71,9 @@ test_arena_converges_with_rejections_on_a_bad_link() {
 
 test_arena_shows_progress_and_takes_units() {
     expect_status 0 arena --seconds 2s --bots 2 --rtt 80ms --jitter 5ms --loss 2% --seed 7
+    expect_line out '^There is no display, so this match is headless\.$'
     expect_line out '^Playing at 127\.0\.0\.1:.* 80 ms of round trip, 5 ms of jitter and 2% loss$'
-    expect_line out '^ +[0-9]+ s .* clients 2, dashes [0-9]+'
+    expect_line out '^ +[0-9]+ s .* clients 2, activations [0-9]+'
     expect_line out '^Every client agrees with the server\.$'
 }
 

@@ -3,16 +3,16 @@
 #include <map>
 #include <memory>
 
-#include "game.hpp"
-#include "options.hpp"
-#include "tally.hpp"
+#include "arena/game/game.hpp"
+#include "arena/hosting/tally.hpp"
+#include "arena/options.hpp"
 
 namespace arena {
 
 /// The server's side of one match, which starts once the players are there.
 class Host {
 public:
-    static ft::Result<std::unique_ptr<Host>> open(const Options& options);
+    static ft::Result<std::unique_ptr<Host>> open(const ft::Game& game, const Options& options);
 
     Host(ft::Server server, const Options& options);
     Host(const Host&) = delete;

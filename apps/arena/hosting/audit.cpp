@@ -1,6 +1,7 @@
-#include "audit.hpp"
+#include "arena/hosting/audit.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <glm/geometric.hpp>
@@ -14,8 +15,8 @@ struct Audit {
 
 struct Sighting {
     ft::ActorId hero;
-    glm::vec2 position{0};
-    std::uint32_t dashes = 0;
+    glm::dvec3 position{0};
+    float health = 0;
 };
 
 struct Sightings {
@@ -24,15 +25,17 @@ struct Sightings {
 
 Sightings look_at(const ft::World& world) {
     Sightings seen;
-    for (const ft::Actor hero : world.actors<Body, Hero>())
-        seen.heroes.push_back({hero.id(), hero.get<Body>().position, hero.get<Hero>().dashes});
+    for (const ft::Actor hero : world.actors<Hero>()) {
+        const auto health = static_cast<float>(ft::abilities(hero).attribute("Health"));
+        seen.heroes.push_back({hero.id(), hero.get<ft::Mover>().position, health});
+    }
     std::ranges::sort(seen.heroes, {}, &Sighting::hero);
     return seen;
 }
 
 /// Other players' positions reach a client rounded.
 bool alike(const Sighting& a, const Sighting& b) {
-    return a.hero == b.hero && a.dashes == b.dashes &&
+    return a.hero == b.hero && a.health == b.health &&
            glm::distance(a.position, b.position) <= metres.step;
 }
 
@@ -44,12 +47,12 @@ void examine(ft::Actor audit, const Sightings& theirs) {
 
 }  // namespace
 
-ft::Game audited_game() {
-    ft::Game audited = game();
+ft::Game audited_game(ft::Rules rules) {
+    ft::Game audited = game(std::move(rules));
     const auto sighting = ft::Struct<Sighting>()
                               .field("hero", &Sighting::hero)
                               .field("position", &Sighting::position)
-                              .field("dashes", &Sighting::dashes);
+                              .field("health", &Sighting::health);
     audited.rpc<Sightings>("Sightings", {.max_rate = 10})
         .field("heroes", &Sightings::heroes, ft::List{max_heroes, sighting});
     audited.component<Audit>("Audit").field("passed", &Audit::passed);

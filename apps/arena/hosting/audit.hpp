@@ -3,12 +3,12 @@
 // After the match, each client tells the server how it sees the heroes, until the server agrees.
 // Unlike `ft::compare`, this works between processes.
 
-#include "game.hpp"
+#include "arena/game/game.hpp"
 
 namespace arena {
 
 /// The arena with the audit added. Both sides must use it.
-ft::Game audited_game();
+ft::Game audited_game(ft::Rules rules = {});
 
 /// On the server: gives the player the actor through which its client reports.
 ft::Actor open_audit(ft::World& world, ft::Player player);

@@ -1,15 +1,21 @@
-#include "host.hpp"
+#include "arena/hosting/host.hpp"
 
 #include <fmt/format.h>
 
-#include "audit.hpp"
+#include "arena/hosting/audit.hpp"
 
 namespace arena {
 
-ft::Result<std::unique_ptr<Host>> Host::open(const Options& options) {
-    return ft::listen(audited_game(), options.listen.value_or("127.0.0.1:0"),
-                      {.listen = {.max_clients = max_heroes, .timeout = options.timeout}})
-        .map([&](ft::Server server) { return std::make_unique<Host>(std::move(server), options); });
+ft::Result<std::unique_ptr<Host>> Host::open(const ft::Game& game, const Options& options) {
+    ft::Result<ft::Server> server =
+        ft::listen(game, options.listen.value_or("127.0.0.1:0"),
+                   {.listen = {.max_clients = max_heroes, .timeout = options.timeout},
+                    .max_rewind = std::chrono::seconds(1),  // For the far end of the sliders.
+                    .send_rate = options.send_rate});
+    if (!server) return tl::unexpected(server.error());
+    return open_arena(server->world()).map([&] {
+        return std::make_unique<Host>(std::move(*server), options);
+    });
 }
 
 Host::Host(ft::Server server, const Options& options)
@@ -24,10 +30,10 @@ Host::Host(ft::Server server, const Options& options)
 
 void Host::welcome(ft::Player player) {
     ft::World& world = server_.world();
-    spawn_hero(world, player);
+    player.control(enter(world, server_.request_of(player)->message<Introduction>()->name));
     entrants_[player.id()].audit = open_audit(world, player);
-    if (stage_of(world) == Stage::waiting && std::ssize(entrants_) >= options_.bots)
-        start_match(world, options_.length, options_.seed);
+    if (stage_of(world) == Stage::waiting && std::ssize(entrants_) >= options_.players_here())
+        start_match(world, options_.length);
 }
 
 void Host::see_off(ft::Player player) {

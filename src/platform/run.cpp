@@ -18,10 +18,11 @@ volatile std::sig_atomic_t interrupted = 0;
 
 extern "C" void interrupt(int /*signal*/) { interrupted = 1; }
 
+void print_problem(const Error& problem) { fmt::print(stderr, "foretick: {}\n", problem.message); }
+
 template <class Side>
 Side printing_problems(Side side) {
-    side.world().on_problem(
-        [](const Error& problem) { fmt::print(stderr, "foretick: {}\n", problem.message); });
+    side.world().on_problem(print_problem);
     return side;
 }
 
@@ -58,11 +59,15 @@ Result<> run_sides(Server* server, Client* client, const Draw& draw, const RunOp
 }  // namespace
 
 Result<Server> listen(const Game& game, std::string_view address, const ServerOptions& options) {
-    return open_udp(address)
-        .and_then([&](std::unique_ptr<Link> link) {
-            return Server::create(game, std::move(link), options, system_environment());
-        })
-        .map(printing_problems<Server>);
+    std::optional<Error> warning;
+    Result<Server> server =
+        open_udp(address, {.on_warning = [&](const Error& error) { warning = error; }})
+            .and_then([&](std::unique_ptr<Link> link) {
+                return Server::create(game, std::move(link), options, system_environment());
+            })
+            .map(printing_problems<Server>);
+    if (server && warning) print_problem(*warning);
+    return server;
 }
 
 Result<Server> standalone(const Game& game, ServerOptions options) {

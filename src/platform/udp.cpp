@@ -19,8 +19,6 @@ namespace {
 
 using asio::ip::udp;
 
-constexpr int wanted_buffer_size = 4 << 20;
-constexpr int smallest_buffer_size = 256 << 10;
 constexpr std::size_t largest_udp_datagram = 1 << 16;
 constexpr int max_errors_in_a_row = 64;
 
@@ -63,14 +61,29 @@ Result<std::vector<Address>> look_up(const HostPort& name) {
                    fmt::format("cannot find the host '{}': {}", name.host, error.message()));
 }
 
-/// Linux grants what it can, but macOS refuses a size over its limit outright.
+/// Returns the size that it got. Linux grants what it can, but macOS refuses a size over its limit
+/// outright.
 template <class Option>
-void enlarge_buffer(udp::socket& socket) {
-    for (int size = wanted_buffer_size; size >= smallest_buffer_size; size /= 2) {
-        std::error_code error;
-        socket.set_option(Option(size), error);
-        if (!error) return;
+int size_buffer(udp::socket& socket, int wanted) {
+    std::error_code error;
+    for (int size = wanted; size > 0; size /= 2) {
+        socket.set_option(Option(size), error);  // NOLINT(bugprone-unused-return-value): `error`.
+        if (!error) break;
     }
+    Option granted;
+    socket.get_option(granted);
+    return granted.value();
+}
+
+void size_buffers(udp::socket& socket, const UdpOptions& options) {
+    size_buffer<udp::socket::send_buffer_size>(socket, options.buffer_size);
+    const int granted = size_buffer<udp::socket::receive_buffer_size>(socket, options.buffer_size);
+    if (granted >= options.buffer_size || !options.on_warning) return;
+    options.on_warning({ErrorCode::system,
+                        fmt::format("the socket's receive buffer has {} bytes instead of {}, so a "
+                                    "flood will cost players packets; on Linux, raise "
+                                    "net.core.rmem_max",
+                                    granted, options.buffer_size)});
 }
 
 class PortableLink final : public Link {
@@ -87,10 +100,7 @@ public:
         if (!error) socket_.bind(endpoint, error);
         // NOLINTEND(bugprone-unused-return-value)
         if (!error) local_ = to_address(socket_.local_endpoint(error));
-        if (error) return error;
-        enlarge_buffer<udp::socket::receive_buffer_size>(socket_);
-        enlarge_buffer<udp::socket::send_buffer_size>(socket_);
-        return {};
+        return error;
     }
 
     udp::socket& socket() { return socket_; }
@@ -131,14 +141,19 @@ Result<std::vector<Address>> local_addresses(const HostPort& name) {
                                 {.family = Address::Family::ipv4, .port = name.port}};
 }
 
-Result<std::unique_ptr<PortableLink>> bind_link(std::string_view local) {
+Result<std::unique_ptr<PortableLink>> bind_link(std::string_view local, const UdpOptions& options) {
+    if (options.buffer_size < 1)
+        return failure(ErrorCode::bad_argument, "buffer_size must be at least 1");
     const auto addresses = HostPort::parse(local).and_then(local_addresses);
     if (!addresses) return tl::unexpected(addresses.error());
     auto link = std::make_unique<PortableLink>();
     std::error_code error;
     for (const Address& address : *addresses) {
         error = link->bind(address);
-        if (!error) return link;
+        if (!error) {
+            size_buffers(link->socket(), options);
+            return link;
+        }
         // Moving on to another address would split the players between two servers.
         if (error == asio::error::address_in_use) break;
     }
@@ -160,19 +175,19 @@ Result<std::vector<Address>> resolve(std::string_view host_and_port) {
     return without_exceptions([&] { return look_up(*name); });
 }
 
-Result<std::unique_ptr<Link>> open_portable_udp(std::string_view local) {
-    return without_exceptions([&] { return bind_link(local); });
+Result<std::unique_ptr<Link>> open_portable_udp(std::string_view local, const UdpOptions& options) {
+    return without_exceptions([&] { return bind_link(local, options); });
 }
 
-Result<std::unique_ptr<Link>> open_udp(std::string_view local) {
+Result<std::unique_ptr<Link>> open_udp(std::string_view local, const UdpOptions& options) {
 #ifdef __linux__
     return without_exceptions([&] {
-        return bind_link(local).map([](const std::unique_ptr<PortableLink>& link) {
+        return bind_link(local, options).map([](const std::unique_ptr<PortableLink>& link) {
             return make_batched_link(link->socket().release(), link->address());
         });
     });
 #else
-    return open_portable_udp(local);
+    return open_portable_udp(local, options);
 #endif
 }
 

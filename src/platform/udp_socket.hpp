@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "foretick/core/error.hpp"
-#include "foretick/transport/link.hpp"
+#include "foretick/platform/udp.hpp"
 #include "platform/host_port.hpp"
 
 namespace ft {
@@ -23,7 +23,8 @@ inline constexpr std::size_t max_received_size = max_datagram_size + 1;
 }
 
 /// `open_udp` as it is on systems without batches. It exists everywhere, so that it is tested.
-[[nodiscard]] Result<std::unique_ptr<Link>> open_portable_udp(std::string_view local);
+[[nodiscard]] Result<std::unique_ptr<Link>> open_portable_udp(std::string_view local,
+                                                              const UdpOptions& options = {});
 
 #ifdef __linux__
 /// Takes over a bound, non-blocking socket, and moves many datagrams with each system call.

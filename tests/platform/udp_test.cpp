@@ -83,6 +83,20 @@ TEST_P(Udp, PicksAPortAndReturnsAtOnceWhenIdle) {
     EXPECT_FALSE(link->receive(now));
 }
 
+TEST_P(Udp, WarnsIfItGetsLessBufferThanItAskedFor) {
+    const auto open_with = GetParam() == "native" ? open_udp : open_portable_udp;
+    std::vector<std::string> warnings;
+    const auto warn = [&](const Error& warning) { warnings.push_back(warning.message); };
+    EXPECT_TRUE(open_with("127.0.0.1:0", {64 << 10, warn}));
+    EXPECT_TRUE(warnings.empty());
+    EXPECT_FALSE(open_with("127.0.0.1:0", {0, warn}));
+#ifndef _WIN32  // Windows grants any size.
+    EXPECT_TRUE(open_with("127.0.0.1:0", {2'000'000'000, warn}));
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_NE(warnings[0].find(" bytes instead of 2000000000"), std::string::npos) << warnings[0];
+#endif
+}
+
 TEST_P(Udp, CarriesIpv4) {
     for (const char* local : {"127.0.0.1:0", "0.0.0.0:0", ":0"})
         expect_round_trip(*open(local), "127.0.0.1");

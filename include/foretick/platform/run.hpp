@@ -12,6 +12,7 @@ namespace ft {
 // Each of the next three prints the world's problems on standard error until you set a handler.
 
 /// A server on UDP: `:7777` for every interface, `127.0.0.1:0` for any free port on loopback.
+/// It warns on standard error if the system grants less buffer than `UdpOptions` asks for.
 [[nodiscard]] Result<Server> listen(const Game& game, std::string_view address,
                                     const ServerOptions& options = {});
 

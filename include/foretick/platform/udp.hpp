@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,14 @@ namespace ft {
 /// `localhost` is always 127.0.0.1 and then ::1, with no look-up.
 [[nodiscard]] Result<std::vector<Address>> resolve(std::string_view host_and_port);
 
+struct UdpOptions {
+    /// The bytes of buffer to ask for each way, at least 1. A server needs this much to ride out a
+    /// flood, or a long tick.
+    int buffer_size = 4 << 20;
+    /// Hears, before `open_udp` returns, if the system granted a smaller buffer for receiving.
+    std::function<void(const Error&)> on_warning;
+};
+
 /// Opens a UDP socket. `:7777` binds every interface, for IPv6 and IPv4 alike, or for IPv4 alone on
 /// a machine without IPv6. With a host, it binds the first of that host's addresses that this
 /// machine has. Port 0 picks a free port, which `address()` reports.
@@ -24,11 +33,11 @@ namespace ft {
 /// - A datagram over `max_datagram_size` arrives cut to one byte more than that.
 /// - Datagrams may wait for `flush` or the link's destruction. One that cannot be sent is lost, and
 ///   takes no other with it.
-/// - It asks for 4 MiB of buffer each way. The system may grant less (`net.core.rmem_max`).
 /// - On Linux, a socket on every interface answers each of the last 4,096 peers from the address
 ///   at which that peer reached it. Elsewhere the routing table chooses, so a server with several
 ///   addresses should bind one.
-[[nodiscard]] Result<std::unique_ptr<Link>> open_udp(std::string_view local);
+[[nodiscard]] Result<std::unique_ptr<Link>> open_udp(std::string_view local,
+                                                     const UdpOptions& options = {});
 
 /// Opens a client's link to a server that has these addresses, on any free port. If they are all
 /// loopback addresses it binds only loopback, so that no other machine can reach it.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replication/group.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -61,10 +63,14 @@ std::size_t GroupListSender::memory() const {
 
 bool GroupListReceiver::apply(BitReader& in) {
     PackedUpdate update;
+    std::size_t updated = 0;
     while (in.read_flag()) {
         List& list = lists_[in.read_below(std::uint64_t{1} << 32, serial_order)];
         read_packed_update(update, in);
         if (!in.ok() || !apply_list_update(update, list.items)) return false;
+        // Each costs as much as its whole list, and all are of one group.
+        updated += list.items.size();
+        if (updated > max_group_bytes) return false;
     }
     std::size_t kept = 0;
     for (const auto& entry : lists_) kept += sizeof entry + entry.second.items.size();

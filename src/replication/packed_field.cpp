@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <set>
+#include <utility>
 
 namespace ft::detail {
 namespace {
@@ -37,19 +39,21 @@ void write_patch(const std::vector<std::int64_t>& keys, const std::vector<KeyedI
     out.write_flag(false);
 }
 
+/// The changes must be in the order of their keys, so that one pass merges them.
 bool patch(Bytes changes, Buffer& bytes) {
-    std::vector<KeyedItem> items = items_of(bytes);
+    std::vector<KeyedItem> before = items_of(bytes);
+    std::vector<KeyedItem> items;
+    auto next = before.begin();
     BitReader in(changes);
-    while (in.read_flag()) {
+    for (std::optional<std::int64_t> last; in.read_flag();) {
         const std::int64_t key = in.read_signed(key_order);
-        auto place = place_of(items, key);
-        if (place == items.end() || place->key != key) place = items.insert(place, {key, {}});
-        if (in.read_flag()) {
-            read_buffer(place->bytes, in);
-        } else {
-            items.erase(place);
+        if (std::exchange(last, key) >= key) return false;
+        for (; next != before.end() && next->key <= key; ++next) {
+            if (next->key != key) items.push_back(std::move(*next));
         }
+        if (in.read_flag()) read_buffer(items.emplace_back(KeyedItem{key}).bytes, in);
     }
+    std::move(next, before.end(), std::back_inserter(items));
     BitWriter out;
     write_items(items, out);
     bytes.assign(out.bytes().begin(), out.bytes().end());

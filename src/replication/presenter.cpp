@@ -11,6 +11,7 @@ namespace ft::detail {
 namespace {
 
 constexpr Duration most_simulated_catch_up = std::chrono::seconds(1);
+constexpr std::size_t levels_at_once = 4;
 
 /// Two samples further apart than this tell nothing of how an actor is moving now.
 constexpr Duration longest_motion = std::chrono::milliseconds(500);
@@ -35,11 +36,15 @@ FieldMask undo_simulation(const Replica& replica, ActorRecord& actor) {
 
 bool Presenter::show(Tick drawn) {
     drawn_ = drawn;
+    work_ = 0;
+    std::erase_if(torn_off_, [](const auto& replica) { return !replica->actor; });
     simulated_until_ = std::min(simulated_until_, drawn);
     Ring<Sample>& samples = receiver_.samples_;
-    while (!samples.empty() && samples.front().tick <= drawn) show_tick(samples.front().tick);
+    while (!samples.empty() && samples.front().tick <= drawn && has_time())
+        show_tick(samples.front().tick);
     run_simulated_ticks(drawn);
     show_concealments();
+    work_ = 0;  // So that samples cannot keep calls waiting.
     settle();
     play_own_events();
     return !malformed_;
@@ -50,11 +55,13 @@ void Presenter::run_simulated_ticks(Tick until) {
         std::max(simulated_until_,
                  until - std::max<std::int64_t>(1, world_.catalog->ticks(most_simulated_catch_up)));
     if (simulated_until_ >= until) return;
+    const auto ticks = static_cast<std::size_t>(until - simulated_until_);
     while (++simulated_until_ < until) run_simulated_tick(world_, simulated_until_);
 
     std::vector<std::pair<Actor, Spot>> spots;
     world_.ticking.each([&](std::uint32_t index) {
         ActorRecord& actor = *world_.actors[index];
+        work_ += ticks;
         if (carries_on(actor) && !actor.layout->location.empty())
             spots.emplace_back(handle(actor), spot_of(*actor.layout, actor.block));
     });
@@ -72,12 +79,13 @@ void Presenter::show_tick(Tick tick) {
     run_simulated_ticks(tick);
     if (!last_motions_.empty() && last_motions_.back().tick < tick) last_motions_.clear();
     // A record that came in parts may be older than the samples before it.
-    for (Ring<Sample>& samples = receiver_.samples_;
-         !samples.empty() && samples.front().tick <= tick; samples.pop()) {
+    Ring<Sample>& samples = receiver_.samples_;
+    do {
         Sample& sample = samples.front();
         sample.replica ? apply(sample) : enter_level(world_, sample.level, {});
-        sample.replica.reset();
-    }
+        work_ += sample.replica ? 1 : max_work / levels_at_once;
+        receiver_.pop_sample();
+    } while (!samples.empty() && samples.front().tick <= tick && has_time());
     settle();
 }
 
@@ -86,7 +94,7 @@ void Presenter::show_concealments() {
     if (receiver_.concealed_.empty()) return;
     Ring<Sample>& samples = receiver_.samples_;
     for (const auto& replica : receiver_.concealed_) replica->ending = Ending::concealed;
-    for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (std::size_t i = 0; i < samples.size() && has_time(); ++i) {
         const Replica* replica = samples[i].replica.get();
         if (replica == nullptr || replica->ending != Ending::concealed) continue;
         if (replica->shown_at != never) apply(samples[i]);
@@ -128,7 +136,7 @@ void Presenter::apply(Sample& sample) {
     if (group_decides) return;
     take_proxy_role(*actor);
     if (since == never || behind) {
-        if (carries_on(*actor)) late_.push_back({handle(*actor), sample.tick});
+        if (carries_on(*actor)) add_late({handle(*actor), sample.tick});
     } else if ((fields & layout.placing) != 0) {
         note_motion(*actor, sample, before, whole_at < actor->predicted_until ? never : since);
     }
@@ -137,17 +145,21 @@ void Presenter::apply(Sample& sample) {
 void Presenter::take_in(const Sample& sample) {
     Replica& replica = *sample.replica;
     replica.known = (replica.known | sample.head.fields) & ~sample.head.reset;
-    for (const PackedUpdate& update : sample.packed) {
-        const FieldLayout& field = replica.layout->fields[update.field];
-        malformed_ |=
-            !apply_packed_update(field.format(), update, replica.packed[field.packed_index]);
-    }
+    for (const PackedUpdate& update : sample.packed)
+        take_in(update, replica.layout->fields[update.field], replica);
+}
+
+void Presenter::take_in(const PackedUpdate& update, const FieldLayout& field, Replica& replica) {
+    Buffer& bytes = replica.packed[field.packed_index];
+    malformed_ |= !apply_packed_update(field.format(), update, bytes);
+    work_ += bytes.size() / sizeof(Lane);  // The least change to a list has all of it decoded.
+    replica.recount();
 }
 
 /// `since` is the tick of the sample before, or `never` if the actor was predicted in between.
 void Presenter::note_motion(ActorRecord& actor, const Sample& sample, const Spot& before,
                             Tick since) {
-    if (carries_on(actor)) return late_.push_back({handle(actor), sample.tick, before});
+    if (carries_on(actor)) return add_late({handle(actor), sample.tick, before});
     if (since == never) return on_jump(actor, before);
     const Spot after = spot_of(*actor.layout, actor.block);
     const std::int64_t ticks = sample.tick - since;
@@ -156,6 +168,12 @@ void Presenter::note_motion(ActorRecord& actor, const Sample& sample, const Spot
         return;
     last_motions_.push_back({handle(actor), sample.tick,
                              (after.position - before.position) / static_cast<double>(ticks)});
+}
+
+void Presenter::add_late(const Late& late) {
+    late_.push_back(late);
+    work_ += static_cast<std::size_t>(std::clamp<std::int64_t>(
+        simulated_until_ - late.tick, 0, world_.catalog->ticks(most_simulated_catch_up)));
 }
 
 void Presenter::catch_up() {
@@ -242,9 +260,11 @@ void Presenter::settle() {
     catch_up();
     notify(world_);
     run_calls();
+    work_ += receiver_.departing_.size() + unreliable_.size();
     for (const auto& replica : receiver_.departing_) {
-        if (replica->ending && replica->calls_before_ending <= reliable_calls_run_)
-            finish(*replica);
+        if (!replica->ending || replica->calls_before_ending > reliable_calls_run_) continue;
+        finish(*replica);
+        if (replica->ending == Ending::torn_off) torn_off_.push_back(replica);
     }
     std::erase_if(receiver_.departing_, [](const auto& replica) { return replica->done; });
 }

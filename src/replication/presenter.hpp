@@ -36,7 +36,8 @@ public:
     /// Takes a call, an event or a large field. False if it is malformed, or too many are waiting.
     bool add_message(MessageKind kind, Channel channel, BitReader& in);
 
-    /// False if the server sent something impossible.
+    /// False if the server sent something impossible. What would take too long is left for the next
+    /// call, as if it had arrived later.
     bool show(Tick drawn);
 
     /// Blends each interpolated actor's drawn copy towards its next sample.
@@ -78,6 +79,10 @@ private:
         std::optional<Spot> before;
     };
 
+    /// Work is counted in samples, or in what takes about as long.
+    static constexpr std::size_t max_work = std::size_t{1} << 20;
+
+    [[nodiscard]] bool has_time() const { return work_ < max_work; }
     void run_simulated_ticks(Tick until);
     void show_concealments();
     void show_tick(Tick tick);
@@ -85,9 +90,11 @@ private:
     ActorRecord* attach(Replica& replica, const Sample& sample);
     void keep_unseen(Replica& replica, const Sample& sample);
     void take_in(const Sample& sample);
+    void take_in(const PackedUpdate& update, const FieldLayout& field, Replica& replica);
     void write_fields(Replica& replica, ActorRecord& actor, FieldMask fields, FieldMask reset,
                       const Lane* lanes);
     void note_motion(ActorRecord& actor, const Sample& sample, const Spot& before, Tick since);
+    void add_late(const Late& late);
     void catch_up();
     void settle();
     void finish(Replica& replica);
@@ -96,7 +103,7 @@ private:
     void play_own_events();
     void play(const Call& event, ActorRecord& actor);
     /// The replica is null if its stay is over.
-    bool is_ready(const Subject& subject, Replica*& replica) const;
+    bool is_ready(const Subject& subject, Replica*& replica);
     void run(const Call& call, Replica* replica);
     void apply_field(const Call& call, Replica& replica);
 
@@ -110,6 +117,8 @@ private:
     std::vector<Late> late_;
     std::deque<Call> reliable_;
     std::deque<Call> unreliable_;
+    std::vector<std::shared_ptr<Replica>> torn_off_;  // They count while their actors live.
+    std::size_t work_ = 0;
     std::size_t waiting_bytes_ = 0;
     std::uint64_t reliable_calls_run_ = 0;
     bool malformed_ = false;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t max_waiting_bytes = std::size_t{32} << 20;
 constexpr std::size_t max_waiting_unreliable = 4096;
+constexpr std::size_t looks_in_a_sample = 16;
 constexpr Duration unreliable_patience = std::chrono::seconds(1);
 
 /// Whether all of the actor's state is of that tick or a later one.
@@ -75,13 +76,14 @@ void Presenter::play(const Call& event, ActorRecord& actor) {
 
 void Presenter::run_calls() {
     Replica* replica = nullptr;
-    while (!reliable_.empty() && is_ready(reliable_.front().subject, replica)) {
+    while (!reliable_.empty() && has_time() && is_ready(reliable_.front().subject, replica)) {
         run(reliable_.front(), replica);
         waiting_bytes_ -= reliable_.front().memory();
         reliable_.pop_front();
         ++reliable_calls_run_;
     }
     std::erase_if(unreliable_, [&](const Call& call) {
+        if (!has_time()) return false;
         if (call.follows > reliable_calls_run_ || !is_ready(call.subject, replica))
             return drawn_ - call.subject.tick > world_.catalog->ticks(unreliable_patience);
         run(call, replica);
@@ -89,7 +91,7 @@ void Presenter::run_calls() {
     });
 }
 
-bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
+bool Presenter::is_ready(const Subject& subject, Replica*& replica) {
     if (subject.slot >= receiver_.slots_.size()) return false;
     const Receiver::Slot& slot = receiver_.slots_[subject.slot];
     replica = slot.replica && !slot.replica->ended_at ? slot.replica.get() : nullptr;
@@ -98,6 +100,8 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) const {
             return each->slot == subject.slot && each->id == subject.id && !each->done &&
                    subject.tick <= *each->ended_at;
         });
+        work_ +=
+            static_cast<std::size_t>(departing - receiver_.departing_.begin()) / looks_in_a_sample;
         replica = departing != receiver_.departing_.end() ? departing->get() : nullptr;
         if (replica == nullptr) return true;
     }
@@ -128,8 +132,7 @@ void Presenter::apply_field(const Call& call, Replica& replica) {
     const FieldLayout& field = layout.fields[index];
     const FieldMask bit = field_bit(index);
     replica.known = call.reset ? replica.known & ~bit : replica.known | bit;
-    malformed_ |= !call.reset && !apply_packed_update(field.format(), call.update,
-                                                      replica.packed[field.packed_index]);
+    if (!call.reset) take_in(call.update, field, replica);
     ActorRecord* actor = living(replica.actor);
     replica.behind |= actor == nullptr;
     if (actor == nullptr) return;

@@ -11,7 +11,22 @@ namespace {
 constexpr std::size_t max_waiting_samples = std::size_t{1} << 20;
 constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
 
+std::size_t heap_of(const Sample& sample) {
+    std::size_t bytes = sample.head.receipts.size() * sizeof(Receipt);
+    for (const PackedUpdate& update : sample.packed) bytes += sizeof update + update.bytes.size();
+    return bytes;
+}
+
 }  // namespace
+
+void Replica::recount() {
+    const ValuePart& last = layout->components.back();
+    // The actor has a state and a drawn copy of it, and a packed field is also there decoded.
+    std::size_t bytes = sizeof *this + sizeof(ActorRecord) + 2 * (last.offset + last.type.size) +
+                        (lanes.size() + rows.size()) * sizeof(Lane);
+    for (const Buffer& field : packed) bytes += sizeof(Buffer) + 2 * field.capacity();
+    charge.set(bytes);
+}
 
 Receiver::Receiver(const Catalog& catalog) : catalog_(catalog) {
     for (const ClassLayout& layout : catalog.classes)
@@ -189,8 +204,14 @@ Sample* Receiver::read_record(SlotIndex index, Tick tick, BitReader& in) {
         samples_.pop_back();
         return nullptr;
     }
-    if (head.hot.value_or(0) != 0)
+    if (const std::size_t heap = heap_of(sample); heap != 0) {
+        sample.charge = MemoryCharge(charged_);
+        sample.charge.set(heap);
+    }
+    if (head.hot.value_or(0) != 0) {
         replica.rows.resize(history_rows * replica.layout->spare_bits.size());
+        replica.recount();
+    }
     if (tick == tick_) keep_version(replica);
     if (head.ending) {
         replica.ended_at = tick;
@@ -214,9 +235,11 @@ bool Receiver::admit_spawn(SlotIndex index, const RecordHead& head) {
                 .id = head.id,
                 .slot = index,
                 .serial = ++replicas_so_far_,
-                .spawned_in = unsettled_.back().sequence};
+                .spawned_in = unsettled_.back().sequence,
+                .charge = MemoryCharge(charged_)};
     replica->lanes.resize(head.spawn->field_of_lane.size());
     replica->packed.resize(static_cast<std::size_t>(std::popcount(head.spawn->packed)));
+    replica->recount();
     return true;
 }
 
@@ -229,6 +252,20 @@ Sample& Receiver::push_sample(const std::shared_ptr<Replica>& replica) {
     sample.lanes.reserve(most_lanes_);
     sample.packed.clear();
     return sample;
+}
+
+void Receiver::pop_sample() {
+    Sample& sample = samples_.front();
+    sample.replica.reset();
+    sample.packed.clear();
+    sample.head.receipts = std::vector<Receipt>();
+    sample.charge.set(0);
+    samples_.pop();
+}
+
+std::size_t Receiver::memory() const {
+    return charged_ + slots_.capacity() * sizeof(Slot) +
+           samples_.storage().size() * (sizeof(Sample) + most_lanes_ * sizeof(Lane));
 }
 
 void Receiver::keep_version(Replica& replica) const {

@@ -7,6 +7,7 @@
 #include "core/ring.hpp"
 #include "replication/group.hpp"
 #include "replication/ledger.hpp"
+#include "replication/memory_charge.hpp"
 #include "replication/parts.hpp"
 #include "replication/record.hpp"
 
@@ -38,6 +39,10 @@ struct Replica {
     std::uint64_t calls_before_ending = 0;
     bool done = false;
     std::uint64_t blended_frame = 0;
+
+    MemoryCharge charge;
+    /// Brings `charge` up to date, for the replica and its actor.
+    void recount();
 };
 
 /// An actor's state on one tick, waiting to be shown. Without a replica it is a change of level.
@@ -49,6 +54,7 @@ struct Sample {
     std::vector<Lane> lanes;
     std::vector<PackedUpdate> packed;
     LevelVisit level;
+    MemoryCharge charge;  ///< For its packed fields and receipts.
 };
 
 /// Decodes a server's packets into samples and prediction groups. It touches no actor.
@@ -64,6 +70,9 @@ public:
 
     /// The share of the first actors of this level that the server knows to have arrived.
     [[nodiscard]] double progress() const { return progress_; }
+
+    /// In bytes, all that grows with the number of actors or with the states that wait.
+    [[nodiscard]] std::size_t memory() const;
 
 private:
     friend class Presenter;
@@ -85,10 +94,12 @@ private:
     Sample* read_record(SlotIndex index, Tick tick, BitReader& in);
     bool admit_spawn(SlotIndex index, const RecordHead& head);
     Sample& push_sample(const std::shared_ptr<Replica>& replica);
+    void pop_sample();
     void keep_version(Replica& replica) const;
 
     const Catalog& catalog_;
     std::size_t most_lanes_ = 0;  // Of any class, so that a sample can serve for any.
+    std::size_t charged_ = 0;
     std::vector<Slot> slots_;
     Ledger ledger_;
     Ring<PacketNote> unsettled_;

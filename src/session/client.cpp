@@ -29,7 +29,8 @@ public:
                     options.input_delay, options.send_rate}),
           fades(options.correction_fade),
           drawing(presenter, predictor, timeline, fades, options.extrapolation),
-          checks_(options.check_prediction) {
+          checks_(options.check_prediction),
+          max_memory_(options.max_memory) {
         hello = {.game_hash = Fingerprint(*world.catalog).hash(),
                  .rejoin = options.rejoin,
                  .checks = options.check_prediction};
@@ -89,6 +90,14 @@ private:
         dialer->disconnect({DisconnectReason::protocol_error, detail}, now);
     }
 
+    /// Ends the connection if not.
+    [[nodiscard]] bool has_room() const {
+        if (receiver.memory() <= max_memory_) return true;
+        dialer->disconnect(
+            {DisconnectReason::too_slow, "the server's actors need more than max_memory"}, now);
+        return false;
+    }
+
     void judge() {
         const Tick decided = predictor.decided_until();
         events.judge(receiver.group(), decided);
@@ -105,6 +114,7 @@ private:
         while (const std::optional<Packet> packet = dialer->receive(now)) {
             if (!packet->payload.empty() && !receiver.read(*packet, timeline.drawn()))
                 return give_up("malformed state");
+            if (!has_room()) return;
             while (const std::optional<Message> message = dialer->connection()->next_message()) {
                 if (!read(*message)) return give_up("a malformed message");
             }
@@ -141,6 +151,10 @@ private:
         world.send_interval = welcome.send_interval;
         predictor.lateness_limit = welcome.lateness_limit;
         if (checks_) predictor.start_checking();
+        if (checks_ && !welcome.lists_side_effects) {
+            world.report(ErrorCode::not_allowed,
+                         "side effects are not checked: the server lacks share_side_effects");
+        }
         return true;
     }
 
@@ -156,6 +170,7 @@ private:
         if (!presenter.show({static_cast<std::int64_t>(std::floor(timeline.drawn()))}))
             return give_up("a malformed field or call");
         drawing.after_showing();
+        if (!has_room()) return;
         if (receiver.progress() < 1) loaded_at.reset();
         if (receiver.progress() == 1 && !loaded_at) loaded_at = receiver.newest_tick();
         if (timeline.predicted() > world.tick) record_view();
@@ -184,6 +199,7 @@ private:
     }
 
     bool checks_;
+    std::size_t max_memory_;
     bool updating_ = false;
     bool started_ = false;
 };

@@ -42,6 +42,7 @@ struct Welcome {
     std::int64_t send_interval = 1;  ///< In ticks, like the next.
     std::int64_t lateness_limit = 0;
     Buffer join_data;
+    bool lists_side_effects = false;
 
     void write(BitWriter& out) const {
         write_kind(MessageKind::welcome, out);
@@ -50,6 +51,7 @@ struct Welcome {
         out.write_number(static_cast<std::uint64_t>(send_interval - 1));
         out.write_number(static_cast<std::uint64_t>(lateness_limit));
         write_buffer(join_data, out);
+        out.write_flag(lists_side_effects);
     }
 
     static Welcome read(BitReader& in) {
@@ -59,6 +61,7 @@ struct Welcome {
         welcome.send_interval = in.read_below(most_ticks) + 1;
         welcome.lateness_limit = in.read_below(most_ticks);
         read_buffer(welcome.join_data, in);
+        welcome.lists_side_effects = in.read_flag();
         if (welcome.player == PlayerId::none) in.fail();
         return welcome;
     }

@@ -26,7 +26,9 @@ Lobby::Lobby(WorldState& world, const LobbyHandlers& handlers, Replicator& repli
       identities_are_proved_(identities_are_proved),
       environment_(std::move(environment)),
       fingerprint_(*world.catalog),
-      game_hash_(fingerprint_.hash()) {}
+      game_hash_(fingerprint_.hash()) {
+    listener_->set_tick_rate(world.catalog->options().tick_rate);
+}
 
 void Lobby::receive(Time now, Time next_tick) {
     until_next_tick_ = next_tick - now;
@@ -93,7 +95,7 @@ bool Lobby::greet(PeerIndex index, Bytes message) {
         if (!bytes.ok()) return false;
     }
     applicant->returning = recognise(applicant->peer, hello.rejoin);
-    applicant->checks = hello.checks;
+    applicant->checks = hello.checks && options_.share_side_effects;
     handlers_.admission ? handlers_.admission(JoinRequest(applicant))
                         : JoinRequest(applicant).admit();
     return true;
@@ -160,8 +162,12 @@ void Lobby::seat(PeerIndex index, PlayerRecord& player) {
     if (member.request->checks) places_[index].seat->list_side_effects();
 
     BitWriter welcome;
-    Welcome{player.id, member.secret, world_.send_interval,
-            world_.catalog->ticks(options_.command_lateness), join_data}
+    Welcome{player.id,
+            member.secret,
+            world_.send_interval,
+            world_.catalog->ticks(options_.command_lateness),
+            join_data,
+            member.request->checks}
         .write(welcome);
     places_[index].seat->send_message(Channel::reliable, welcome.bytes());
 }

@@ -14,6 +14,11 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t unix_seconds_at_start = 1'800'000'000;
 constexpr int max_updates_per_tick = 1000;
 
+ServerOptions for_tests(ServerOptions options) {
+    options.share_side_effects = true;
+    return options;
+}
+
 template <class T>
 T must(Result<T> result) {
     if (!result) detail::panic(result.error().message);
@@ -60,7 +65,8 @@ struct TestBed::State {
           options(chosen),
           random(chosen.seed),
           network(!chosen.encrypted),
-          server(must(Server::create(game, network.add_link(), options.server, environment()))) {
+          server(must(
+              Server::create(game, network.add_link(), for_tests(options.server), environment()))) {
         must(check(options.link));
         detail::require(
             options.updates_per_tick >= 1 && options.updates_per_tick <= max_updates_per_tick,

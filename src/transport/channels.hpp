@@ -24,6 +24,10 @@ public:
 
     [[nodiscard]] std::size_t reliable_backlog() const { return reliable_out_.backlog(); }
 
+    [[nodiscard]] std::optional<std::uint64_t> missing_fragment() const {
+        return reliable_in_.missing();
+    }
+
     /// Adds what fits to the packet `sequence`. The channels take turns to go first.
     void fill(FragmentList& list, Sequence sequence);
     void settle(Fate fate) { reliable_out_.settle(fate); }

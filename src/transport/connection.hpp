@@ -56,6 +56,15 @@ public:
     /// The `settled` of packets written now.
     [[nodiscard]] Sequence settled() const { return sent_.settled(); }
 
+    /// One past the newest packet with a payload or messages. The peer owes acks up to there.
+    [[nodiscard]] Sequence awaited() const { return awaited_; }
+
+    /// The number of the reliable fragment that must come next, if the peer has begun a message or
+    /// sent later ones.
+    [[nodiscard]] std::optional<std::uint64_t> missing_fragment() const {
+        return channels_.missing_fragment();
+    }
+
     /// Nothing for a packet that is repeated or overtaken, or for a header that uses no sequence.
     /// An error means that the peer broke the protocol, and the connection must end.
     Result<std::optional<Packet>> read(Bytes packet, Time now);

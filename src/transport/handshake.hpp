@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "foretick/transport/link.hpp"
 #include "foretick/transport/security.hpp"
@@ -23,6 +24,7 @@ struct Port {
     DatagramBuffer incoming{};
     DatagramBuffer outgoing{};
     bool holding = false;  ///< Connections then keep their datagrams, and use none of the above.
+    int tick_rate = 0;     ///< On a server, how many payloads a second each client has to send.
 };
 
 /// Why a datagram was dropped, as the counter to raise.
@@ -94,6 +96,7 @@ public:
     /// if the roster has a place.
     virtual Outcome read(const Datagram& datagram, const Roster& roster, Time now) = 0;
     [[nodiscard]] virtual Key public_key() const { return {}; }
+    virtual void set_public_addresses(const std::vector<Address>& /*addresses*/) {}
 };
 
 /// The client's half of a handshake.

@@ -20,9 +20,13 @@ Line::Line(Port& port, Route route, Side side, Duration timeout, Time now)
       side_(side),
       peer_is_connected_(side == Side::client),
       silence_(route.timeout.value_or(timeout), now),
+      own_packets_(client_message_rate, now),
       keep_alive_due_(now),
       peer_(route.peer),
-      connection_(now) {}
+      connection_(now) {
+    if (side == Side::server)
+        conduct_.emplace(route.timeout.value_or(timeout), port.tick_rate, now);
+}
 
 Line::Reading Line::read(Bytes datagram, DropStats& drops, Time now) {
     const OrDrop<Frame> frame = framing_->unwrap(datagram, port_->incoming);
@@ -32,6 +36,11 @@ Line::Reading Line::read(Bytes datagram, DropStats& drops, Time now) {
     }
     if (frame->kind == Frame::Kind::handshake) return {.for_gate = true};
 
+    // Only now is it known to be the peer's own, so nobody can get another dropped.
+    if (const auto offence = conduct_ ? conduct_->count_datagram(now) : std::nullopt) {
+        close(*offence, now);
+        return {};
+    }
     silence_.broken(now);
     peer_is_connected_ = true;
     if (frame->kind == Frame::Kind::packet) return {.packet = read_packet(frame->body, drops, now)};
@@ -40,6 +49,12 @@ Line::Reading Line::read(Bytes datagram, DropStats& drops, Time now) {
         ended_ = read_goodbye(frame->body, side_ == Side::server ? left : kicked);
     }
     return {};
+}
+
+void Line::watch(Time now) {
+    if (silence_.too_long(now)) return close({DisconnectReason::timed_out, ""}, now);
+    if (const auto offence = conduct_ ? conduct_->review(connection_, now) : std::nullopt)
+        close(*offence, now);
 }
 
 std::optional<Packet> Line::read_packet(Bytes bytes, DropStats& drops, Time now) {
@@ -63,6 +78,7 @@ bool Line::send(Bytes payload, Time now) {
 void Line::flush(Time now) {
     if (ended_) return;
     for (int sent = 0; sent < max_packets_per_flush && connection_.wants_packet(now); ++sent) {
+        if (side_ == Side::client && !own_packets_.take(now)) break;
         if (!send({}, now)) break;
     }
     if (now >= keep_alive_due_) send_frame({Frame::Kind::keep_alive, {}}, now);

@@ -1,40 +1,18 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <vector>
 
+#include "transport/conduct.hpp"
 #include "transport/connection.hpp"
 #include "transport/handshake.hpp"
+#include "transport/silence.hpp"
 
 namespace ft::transport {
 
 /// Keep-alives and the steps of a handshake are sent this often.
 inline constexpr Duration repeat_interval = std::chrono::milliseconds(100);
-
-/// Measures a peer's silence. One gap between looks counts for at most a quarter of the timeout, so
-/// a process that was frozen reads what is waiting, and hears anew, before it blames the peer.
-class Silence {
-public:
-    Silence(Duration timeout, Time now) : timeout_(timeout), looked_(now) {}
-
-    void broken(Time now) {
-        length_ = {};
-        looked_ = now;
-    }
-
-    [[nodiscard]] bool too_long(Time now) {
-        length_ += std::min(now - looked_, timeout_ / 4);
-        looked_ = now;
-        return length_ >= timeout_;
-    }
-
-private:
-    Duration timeout_;
-    Duration length_{};
-    Time looked_;
-};
 
 /// One end of an established connection, on a client or a server and on any kind of link.
 class Line {
@@ -51,9 +29,7 @@ public:
 
     /// Takes a datagram from the peer. It may end the line, as may `watch`.
     Reading read(Bytes datagram, DropStats& drops, Time now);
-    void watch(Time now) {
-        if (silence_.too_long(now)) close({DisconnectReason::timed_out, ""}, now);
-    }
+    void watch(Time now);
 
     /// False if the line has ended or no sequence is free.
     bool send(Bytes payload, Time now);
@@ -81,6 +57,8 @@ private:
     Side side_;
     bool peer_is_connected_;
     Silence silence_;
+    std::optional<Conduct> conduct_;  // On a server.
+    Allowance own_packets_;           // On a client: those without a payload.
     Time keep_alive_due_;
     std::optional<Disconnect> ended_;
     Peer peer_;

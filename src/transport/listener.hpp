@@ -48,6 +48,14 @@ public:
                                                     Environment environment,
                                                     Returns returns = Returns::refused);
 
+    /// Clients that connect from now on may send that much more before it counts as a flood.
+    void set_tick_rate(int tick_rate) { port_.tick_rate = tick_rate; }
+
+    /// Replaces those of the options. With none, no backend's token is admitted.
+    void set_public_addresses(const std::vector<Address>& addresses) {
+        gate_->set_public_addresses(addresses);
+    }
+
     /// Reads a bounded number of datagrams, and runs handshakes and timeouts.
     void receive(Time now, Events& events);
 

@@ -53,6 +53,11 @@ public:
     /// Puts the messages that `fragment` completes into `inbox`. Fails if they do not fit.
     Result<> accept(const Fragment& fragment, Inbox& inbox);
 
+    /// The next fragment's number, if any bytes wait for it.
+    [[nodiscard]] std::optional<std::uint64_t> missing() const {
+        return early_.empty() && partial_.empty() ? std::nullopt : std::optional(next_);
+    }
+
     [[nodiscard]] std::size_t memory() const { return early_.memory() + partial_.capacity(); }
     void trim();
 

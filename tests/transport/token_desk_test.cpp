@@ -236,9 +236,34 @@ TEST(TokenDesk, OneBusyHostCannotUseUpEveryonesWork) {
     const DropStats& drops = rig.listen().drops();
     Address from = home;
     for (int i = 0; i < 1000; ++i, ++from.port, rig.now += 1ms) apply_in_vain(rig, from);
-    EXPECT_EQ(drops.unauthentic, 256U + 99U);
+    EXPECT_EQ(drops.unauthentic, 256U + 99U + 2U);
     rig.dial();
     EXPECT_LT(rig.run_until([&] { return rig.all_joined(); }), 100ms);
+}
+
+TEST(TokenDesk, ManyBusyHostsCannotUseUpANewcomersWork) {
+    DialRig rig;
+    const DropStats& drops = rig.listen().drops();
+    const auto crowd = [&] {
+        Address from = home;
+        for (int i = 0; i < 30; ++i, ++from.bytes[3]) apply_in_vain(rig, from);
+    };
+    for (int i = 0; i < 30; ++i, rig.step()) crowd();
+    ASSERT_GT(drops.refused, 400U);
+
+    // The crowd is always first to what each moment has earned.
+    std::vector<Sent> held;
+    rig.route = [&](const Sent& sent) {
+        if (sent.to == rig.server_address) held.push_back(sent);
+        return sent.to != rig.server_address;
+    };
+    rig.dial();
+    for (int i = 0; i < 10; ++i) {
+        rig.step();
+        crowd();
+        for (const Sent& sent : std::exchange(held, {})) rig.exchange(sent.from, sent.bytes);
+    }
+    EXPECT_TRUE(rig.all_joined());
 }
 
 TEST(TokenDesk, AFloodOfRefusalsIsCountedButOnlyAFewAreReported) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -46,6 +47,9 @@ struct ClientOptions {
     /// Rolls back whenever the server's state arrives, and reports as a problem each field that
     /// then comes out differently. It shows up state that the game forgot to describe. For tests.
     bool check_prediction = false;
+    /// In bytes, for the actors that the server sends and their states that wait to be shown. Past
+    /// it the connection ends as `too_slow`.
+    std::size_t max_memory = std::size_t{256} << 20;
 };
 
 struct ClientStats {

@@ -52,6 +52,9 @@ struct ServerOptions {
     ParallelFor parallel_for;
     /// From 0 to 2^47.
     Tick first_tick;
+    /// Sends a client with `check_prediction` the names of all that was done under its keys. That
+    /// costs time and may tell secrets, so it is for tests. A `TestBed` turns it on.
+    bool share_side_effects = false;
 };
 
 /// What has passed between the server and one player's present connection.

@@ -9,7 +9,10 @@ using namespace std::chrono_literals;
 
 // One host may be a whole crowd of bots, or of players behind one NAT.
 constexpr Rate work_each_host{.burst = 256, .interval = 10ms};
-constexpr Rate work_in_all{.burst = 128, .interval = 1ms};
+constexpr Rate work_in_all{.burst = 96, .interval = 1250us};
+// A few busy hosts can use all of that. It takes a thousand to use up this as well.
+constexpr Rate reserve_each_host{.burst = 2, .interval = 5s};
+constexpr Rate reserve_in_all{.burst = 32, .interval = 5ms};
 constexpr Rate wrong_guesses_each_host{.burst = 5, .interval = 1s};
 constexpr Rate wrong_guesses_in_all{.burst = 500, .interval = 10ms};
 
@@ -41,6 +44,7 @@ Desk::Desk(Port& port, const ListenOptions& options, const Environment& environm
       cookie_secret_(draw<Key>(environment)),
       token_secret_(draw<Key>(environment)),
       work_(work_each_host, work_in_all, environment),
+      reserve_(reserve_each_host, reserve_in_all, environment),
       wrong_guesses_(wrong_guesses_each_host, wrong_guesses_in_all, environment) {
     if (!options.password.empty())
         password_digest_ = password_digest(options.password, public_key_);
@@ -71,8 +75,9 @@ Gate::Outcome Desk::offer(const Hello& hello, const Address& from, Time now) {
 Gate::Outcome Desk::consider(const Application& application, const Address& from,
                              std::uint64_t unix_seconds, Time now) {
     // A host that is out of guesses must not learn that this one was right.
-    if (!work_.allows(from, now) || !wrong_guesses_.allows(from, now)) return &DropStats::refused;
-    work_.charge(from, now);
+    RateLimit& work = work_.allows(from, now) ? work_ : reserve_;
+    if (!work.allows(from, now) || !wrong_guesses_.allows(from, now)) return &DropStats::refused;
+    work.charge(from, now);
 
     const std::optional<Key> key = box_key(application.hello.client_key, secret_key_);
     Key digest{};

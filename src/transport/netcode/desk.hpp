@@ -48,6 +48,7 @@ private:
     Key token_secret_;
     std::optional<Key> password_digest_;
     RateLimit work_;
+    RateLimit reserve_;
     RateLimit wrong_guesses_;
 
     // By cookie, so that an application repeated after loss costs neither work nor a guess.

@@ -46,6 +46,10 @@ public:
 
     [[nodiscard]] Key public_key() const override { return desk_.public_key(); }
 
+    void set_public_addresses(const std::vector<Address>& addresses) override {
+        options_.public_addresses = addresses;
+    }
+
 private:
     Outcome answer_request(const SealedToken& sealed, const Address& from, const Roster& roster,
                            Time now) {

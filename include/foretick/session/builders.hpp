@@ -114,6 +114,23 @@ public:
         return *this;
     }
 
+    /// After `restrict_items`: `redact(actor, player, item)` runs with `visible`, and gives the
+    /// `std::optional` item that this viewer gets in place of a restricted one.
+    template <class Map, class Owner, class Function>
+    ComponentBuilder& redact_items(Map Owner::* member, Function redact) {
+        using Item = typename Map::mapped_type;
+        detail::FieldInfo* field = find(member);
+        if (field == nullptr || !field->item_restricted) {
+            info_->mistake = "redact_items must come after restrict_items";
+            return *this;
+        }
+        field->item_redacted = [redact](Actor actor, Player viewer, const void* item) {
+            std::optional<Item> copy = redact(actor, viewer, *static_cast<const Item*>(item));
+            return copy ? std::make_shared<const Item>(std::move(*copy)) : nullptr;
+        };
+        return *this;
+    }
+
     /// Runs `extend(ClassBuilder)` for each class that has this component, once the game is
     /// described. This is how a system gives its actors handlers.
     template <class Function>

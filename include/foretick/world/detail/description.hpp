@@ -30,6 +30,8 @@ struct FieldInfo {
     std::function<void(Actor, const void* old)> on_change;
     std::function<bool(Actor, std::int64_t key)> item_restricted;
     std::function<bool(Actor, Player, std::int64_t key)> item_visible;
+    /// Null if the viewer gets the item as it is.
+    std::function<std::shared_ptr<const void>(Actor, Player, const void* item)> item_redacted;
 
     void apply(const Condition& condition) { when = when && condition; }
     void apply(Unpredicted /*tag*/) { predicted = false; }

@@ -68,6 +68,7 @@ Condition in_mode(ReplicationMode mode) { return when::is(&Abilities::mode, mode
 void describe_state(ComponentBuilder<Abilities>& component) {
     const Condition for_owner =
         when::autonomous || (when::owner && !in_mode(ReplicationMode::minimal));
+    const Condition for_display = for_owner || when::recorder;
     component.field("mode", &Abilities::mode, Range{0, static_cast<int>(ReplicationMode::minimal)})
         .field("avatar", &State::avatar)
         .on_change(&State::avatar, [](Actor actor, ActorId /*before*/) { show_stage(actor); })
@@ -76,11 +77,11 @@ void describe_state(ComponentBuilder<Abilities>& component) {
         .field("tags", &State::tags, keyed<HeldTag>(max_held_tags))
         .on_change(&State::tags, show_tags)
         .field("effects", &State::effects, keyed<EffectState>(max_active_effects),
-               for_owner || in_mode(ReplicationMode::full))
-        .field("grants", &State::grants, keyed<GrantState>(max_granted_abilities), for_owner)
+               for_display || in_mode(ReplicationMode::full))
+        .field("grants", &State::grants, keyed<GrantState>(max_granted_abilities), for_display)
         .field("runs", &State::runs, keyed<RunState>(max_running_abilities), for_owner)
         .on_change(&State::runs, [](Actor actor, const auto& /*before*/) { show_runs(actor); })
-        .field("cooldowns", &State::cooldowns, keyed<CooldownState>(no_id), for_owner)
+        .field("cooldowns", &State::cooldowns, keyed<CooldownState>(no_id), for_display)
         .field("rolls", &State::rolls, Keyed{no_id}, when::autonomous)
         .field("seed", &State::seed, when::autonomous);
     describe_stage(component, when::autonomous || when::actor([](Actor actor) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/fitting.hpp"
 #include "core/lanes.hpp"
 #include "core/scalar.hpp"
 #include "core/small_buffer.hpp"
@@ -110,12 +111,8 @@ private:
 
     void write_bytes(const Format& format, const void* value, BitWriter& out) {
         const Bytes all = bytes_of(format, value);
-        std::size_t size = fitting_size(format, value);
-        const auto continues_character = [&] {
-            return size < all.size() && (all[size] & 0xc0) == 0x80;
-        };
-        while (format.kind == Kind::text && size > 0 && continues_character()) --size;
-        write_buffer(all.first(size), out);
+        if (all.size() > format.limit) note(Misfit::Kind::cut);
+        write_buffer(fitting_bytes(format, all), out);
     }
 
     void write_list(const Format& format, const void* value, BitWriter& out) {

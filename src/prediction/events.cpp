@@ -6,6 +6,7 @@
 
 #include "foretick/prediction/events.hpp"
 #include "world/calls.hpp"
+#include "world/witness.hpp"
 
 namespace ft::detail {
 namespace {
@@ -33,6 +34,7 @@ void narrow(WorldState& world, std::optional<std::vector<PlayerId>>& players,
     if (!players) {
         players.emplace();
         for (const Player& player : world.facade.players()) players->push_back(player.id());
+        if (world.facade.find(recording_viewer)) players->push_back(recording_viewer);
     }
     std::erase_if(*players, [&](PlayerId id) { return !audience(world.facade.find(id)); });
 }
@@ -79,6 +81,7 @@ void emit_event(Actor actor, TypeKey type, const void* event,
 
 void play_event(ActorRecord& actor, const MessageLayout& layout, const void* event,
                 const Prediction& outcome) {
+    if (Witness* witness = clients_witness(*actor.world)) witness->note_run(actor, layout, event);
     if (const auto* handler = find_handler(actor.layout->info->on_event, layout.part.type.key))
         (*handler)(handle(actor), event, outcome);
 }

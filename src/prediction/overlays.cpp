@@ -45,7 +45,8 @@ void apply_overlay(Actor target, TypeKey component, std::function<void(void*)> c
     }
     if (!record->alive()) return;
     if (record->role < Role::autonomous_proxy) {
-        if (key) world.overlays->add(*record, key, index, std::move(change));
+        if (key && world.overlays != nullptr)
+            world.overlays->add(*record, key, index, std::move(change));
         return;
     }
     if (world.side == Side::server) queue_receipt(*record, key);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "world/lifecycle.hpp"
+#include "world/witness.hpp"
 
 namespace ft::detail {
 
@@ -58,6 +59,8 @@ bool Predictor::reconcile(GroupReceiver& group) {
         findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
 
     if (findings.correction) ++counts_.corrections;
+    if (Witness* witness = findings.correction ? clients_witness(world_) : nullptr)
+        witness->note_correction(*findings.correction);
     if (findings.correction && on_correction) on_correction(*findings.correction);
     const bool needed = findings.correction || (findings.reshaped && !members_.empty());
     if (completeness_) completeness_->settle(tick, !needed);

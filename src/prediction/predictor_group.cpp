@@ -5,6 +5,7 @@
 #include "prediction/predictor.hpp"
 #include "world/lifecycle.hpp"
 #include "world/ownership.hpp"
+#include "world/witness.hpp"
 
 // Who is in a client's prediction group: the actors that the server's group holds, and the spawns
 // that the client expects it to hold soon.
@@ -61,6 +62,7 @@ bool Predictor::release_absent() {
 
 /// False if the group is impossible.
 bool Predictor::compare(Tick tick, Findings& findings) {
+    const bool explains = on_correction != nullptr || clients_witness(world_) != nullptr;
     // First, since any member may refer to a spawn.
     for (const GroupMember& news : news_) {
         if (news.spawn_key && find(news.id) == nullptr) match_spawn(news);
@@ -69,8 +71,7 @@ bool Predictor::compare(Tick tick, Findings& findings) {
         PredictedActor* member = find(news.id);
         if (member != nullptr && member->record()->layout != news.layout) return false;
         if (member != nullptr && !findings.correction)
-            findings.correction =
-                member->check(&news, tick, on_correction != nullptr, findings.reshaped);
+            findings.correction = member->check(&news, tick, explains, findings.reshaped);
         findings.reshaped |= member == nullptr || member->is_reshaped(news);
         if (member == nullptr) member = admit(news);
         if (member != nullptr) member->record()->predicted_until = tick;
@@ -78,8 +79,7 @@ bool Predictor::compare(Tick tick, Findings& findings) {
     drop_departed();
     for (const PredictedActor& member : members_) {
         if (!findings.correction && is_unmatched(*member.record()))
-            findings.correction =
-                member.check(nullptr, tick, on_correction != nullptr, findings.reshaped);
+            findings.correction = member.check(nullptr, tick, explains, findings.reshaped);
     }
     return true;
 }

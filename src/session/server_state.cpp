@@ -90,13 +90,22 @@ void ServerState::run_tick() {
     commands.outcomes().fire();
     play_for_host(world, played_for_host_);
     if (world.shows()) host_view_.note_tick(world);
+    tell_witness();
     if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
     if (lobby) lobby->replicate();
     world.outbox.clear();
-    played_for_host_ = 0;
+    played_for_host_ = witnessed_ = 0;
     poses.record(static_cast<double>(tick.number));
     retire(world);
     if (lobby) lobby->flush();
+}
+
+/// The witness may leave at any point, if its disk fails.
+void ServerState::tell_witness() {
+    for (; stand_.witness != nullptr && witnessed_ < world.outbox.size(); ++witnessed_)
+        stand_.witness->note_sent(world.outbox[witnessed_]);
+    witnessed_ = world.outbox.size();
+    if (stand_.witness != nullptr) stand_.witness->end_tick(world.tick);
 }
 
 /// A copy, since a sampler may change them.
@@ -127,6 +136,7 @@ void ServerState::stop() {
 }
 
 void ServerState::finish_stopping() {
+    stand_.close();
     if (lobby) lobby->stop();
     if (PlayerRecord* host = find_player(world, world.local_player); host != nullptr && epoch_) {
         if (handlers.leave) handlers.leave(handle(*host), {DisconnectReason::server_stopped});

@@ -7,6 +7,7 @@
 #include "session/host_view.hpp"
 #include "session/lobby.hpp"
 #include "world/tick.hpp"
+#include "world/witness.hpp"
 
 namespace ft::detail {
 
@@ -34,6 +35,7 @@ private:
     [[nodiscard]] Time time_of(std::int64_t ticks) const;
     void run_due_ticks(Time now);
     void run_tick();
+    void tell_witness();
     [[nodiscard]] bool sends_on(Tick tick) const;
     const std::vector<Actor>& hosts_actors();
     void finish_stopping();
@@ -47,10 +49,12 @@ private:
     std::vector<Actor> hosts_actors_;
     Time now_;
     std::size_t played_for_host_ = 0;  // How far into the outbox, which may last several ticks.
+    std::size_t witnessed_ = 0;        // The same.
     bool stopping_ = false;
     bool updating_ = false;
     std::optional<Time> epoch_;  // The time of tick zero of those counted below.
     std::int64_t ticks_since_epoch_ = 0;
+    WitnessStand stand_{world};
 };
 
 }  // namespace ft::detail

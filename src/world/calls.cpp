@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "world/sight.hpp"
+#include "world/witness.hpp"
 
 namespace ft::detail {
 namespace {
@@ -89,6 +90,7 @@ Result<> call(ActorRecord& actor, TypeKey type, const void* message) {
 }
 
 void run_call(ActorRecord& actor, const MessageLayout& rpc, const void* message, Player sender) {
+    if (Witness* witness = clients_witness(*actor.world)) witness->note_run(actor, rpc, message);
     if (const auto* handler = find_handler(actor.layout->info->on_call, rpc.part.type.key)) {
         (*handler)(handle(actor), message, sender);
     }

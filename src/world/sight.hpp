@@ -10,4 +10,7 @@ ActorId leader_id(const ActorRecord& actor);
 /// Whether this is a host's world, and the host may not see the actor although it is there.
 bool hidden_from_host(ActorRecord& actor);
 
+/// Whether the `visible` of its class, or of a leader's, keeps the actor from this viewer.
+bool concealed_from(ActorRecord& actor, PlayerRecord& viewer);
+
 }  // namespace ft::detail

@@ -4,6 +4,7 @@
 
 #include "world/levels.hpp"
 #include "world/lifecycle.hpp"
+#include "world/witness.hpp"
 
 namespace ft {
 
@@ -61,7 +62,8 @@ Actor World::game_state() const { return state_->game_state; }
 std::vector<Player> World::players() const {
     std::vector<Player> players;
     for (PlayerRecord& player : state_->players) {
-        if (player.id != PlayerId::none) players.push_back(handle(player));
+        if (player.id != PlayerId::none && player.id != recording_viewer)
+            players.push_back(handle(player));
     }
     std::ranges::sort(players, {}, &Player::id);
     return players;

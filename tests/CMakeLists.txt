@@ -26,9 +26,11 @@ target_link_libraries(test-data PRIVATE foretick::data)
 if(FORETICK_BUILD_PROGRAMS)
     target_link_libraries(test-arena PRIVATE arena-game)
 endif()
+target_link_libraries(test-replay PRIVATE foretick::data)
+target_sources(test-replay PRIVATE guarantees/random_game.cpp)
 target_link_libraries(test-threads PRIVATE foretick::tbb Threads::Threads)
-# For one file only, since a path among the flags keeps checkouts from sharing compiled objects.
-set_source_files_properties(data/scenarios_test.cpp
+# For these files only, since a path among the flags keeps checkouts from sharing compiled objects.
+set_source_files_properties(data/scenarios_test.cpp replay/kept_test.cpp
     PROPERTIES COMPILE_DEFINITIONS FORETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # A game may have exceptions and RTTI off, so every public header must compile without them.

@@ -12,6 +12,7 @@
 #include <CLI/CLI.hpp>
 
 #include "check.hpp"
+#include "inspect.hpp"
 #include "output.hpp"
 #include "sim.hpp"
 
@@ -68,15 +69,16 @@ void add_quantity(CLI::App& app, const std::string& flag, double most,
     app.add_option_function<std::string>(flag, read, help)->type_name("NUMBER");
 }
 
-void add_seed(CLI::App& app, std::optional<std::uint64_t>& seed) {
-    const auto read = [&seed](const std::string& text) {
+template <class Whole>
+void add_whole(CLI::App& app, const std::string& flag, std::optional<Whole>& number,
+               const std::string& help) {
+    const auto read = [&number, flag](const std::string& text) {
         const auto [end, error] =
-            std::from_chars(text.data(), text.data() + text.size(), seed.emplace());
+            std::from_chars(text.data(), text.data() + text.size(), number.emplace());
         if (error != std::errc{} || *end != '\0')
-            throw CLI::ValidationError("--seed", "expected a whole number, but got '" + text + "'");
+            throw CLI::ValidationError(flag, "expected a whole number, but got '" + text + "'");
     };
-    app.add_option_function<std::string>("--seed", read, "For the faults and the rolls")
-        ->type_name("NUMBER");
+    app.add_option_function<std::string>(flag, read, help)->type_name("NUMBER");
 }
 
 CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
@@ -90,11 +92,19 @@ CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
     add_quantity(
         app, "--loss", 100, {{"%", 1}}, [&](double percent) { options.loss = percent / 100; },
         "The loss each way, such as 5%, in place of the file's");
-    add_seed(app, options.seed);
+    add_whole(app, "--seed", options.seed, "For the faults and the rolls");
     app.add_flag("--check-prediction", options.check_prediction,
                  "Warn of what is not rolled back, or happens on one side only");
     app.add_flag("--json", flags.json, "Print the timeline and the result as one line of JSON");
     app.add_flag("--quiet", flags.quiet, "Leave the timeline out");
+    return &app;
+}
+
+CLI::App* add_inspect(CLI::App& parent, InspectFlags& flags) {
+    CLI::App& app = *parent.add_subcommand("inspect", "Show a replay's summary, or one tick of it");
+    app.add_option("FILE", flags.path, "A replay")->required();
+    add_whole(app, "--tick", flags.tick, "Show the state at this tick, in place of the summary");
+    app.add_flag("--json", flags.json, "Print it as one line of JSON");
     return &app;
 }
 
@@ -108,6 +118,8 @@ int main(int argc, char** argv) {
     const CLI::App* check = command::add_check(app, check_flags);
     command::SimFlags sim_flags;
     const CLI::App* sim = command::add_sim(app, sim_flags);
+    command::InspectFlags inspect_flags;
+    const CLI::App* inspect = command::add_inspect(app, inspect_flags);
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp& help) {
@@ -118,6 +130,7 @@ int main(int argc, char** argv) {
     }
     if (check->parsed()) return command::check(check_flags);
     if (sim->parsed()) return command::sim(sim_flags);
+    if (inspect->parsed()) return command::inspect(inspect_flags);
     fmt::print(stderr, "{}", app.help());
     return command::exit_bad_input;
 }

@@ -1,24 +1,28 @@
 #include "output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace command {
 
 std::string printable(std::string_view text) {
+    const auto is_ascii = [](char letter) { return static_cast<unsigned char>(letter) < 0x80; };
     std::string safe;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const auto byte = [&](std::size_t i) {
-            return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
-        };
-        const bool is_wide_control =
-            byte(at) == 0xC2 && byte(at + 1) >= 0x80 && byte(at + 1) < 0xA0;
-        if (is_wide_control) ++at;
-        if (is_wide_control || byte(at) < ' ' || byte(at) == 0x7F)
-            safe += fmt::format("\\x{:02x}", byte(at));
-        else
-            safe += text[at];
+    while (!text.empty()) {
+        std::size_t size = 1;
+        if (!is_ascii(text[0])) {
+            // fmt knows which characters print, and which bytes are no UTF-8.
+            size = static_cast<std::size_t>(std::ranges::find_if(text, is_ascii) - text.begin());
+            const std::string quoted = fmt::format("{:?}", text.substr(0, size));
+            safe.append(quoted, 1, quoted.size() - 2);
+        } else if (text[0] < ' ' || text[0] == 0x7F) {
+            safe += fmt::format("\\x{:02x}", static_cast<int>(text[0]));
+        } else {
+            safe += text[0];
+        }
+        text.remove_prefix(size);
     }
     return safe;
 }

@@ -10,7 +10,7 @@ namespace command {
 
 inline constexpr int exit_bad_input = 2;
 
-/// A user's text for one line of a terminal: control characters become escapes.
+/// A user's text for one line of a terminal: control characters and invalid UTF-8 become escapes.
 std::string printable(std::string_view text);
 
 /// Prints each on the standard error.

@@ -150,6 +150,49 @@ test_check_prints_an_unreal_project_as_json() {
     expect_line err 'Damage.csv: curve table with 1 curve$'
 }
 
+test_inspect_shows_a_summary_or_a_tick() {
+    local kept=$root/tests/replay/kept
+    expect_status 0 foretick inspect "$kept/client-1.ftr"
+    expect_line out '^  tick 1240, Ball 2\.1 Ball\.value: predicted 0; server 6$'
+    expect_status 0 foretick inspect --json "$kept/server-1.ftr"
+    expect_equal "$(cat "$scratch/out" "$scratch/err" | wc -l) $(count out ticks)" "1 200"
+    expect_status 0 foretick inspect "$kept/server-1.ftr" --tick 1230
+    expect_line out '^  Abilities\.effects = \[Burn until tick 1719\]$'
+    expect_line out '^  Ball\.label = "é\\x1b"$'
+    expect_status 0 foretick inspect "$kept/server-1.ftr" --tick 1230 --json
+    expect_line out '"Ball\.position":"\(x: 65, y: -4225\)"'
+    expect_status 2 foretick inspect "$kept/server-1.ftr" --tick 5
+    expect_line err 'has ticks 1100 to 1299, not 5$'
+}
+
+test_inspect_warns_of_a_cut_and_refuses_damage() {
+    local whole=$root/tests/replay/kept/server-1.ftr
+    head -c "$(($(wc -c <"$whole") - 40))" "$whole" >"$scratch/cut"
+    expect_status 0 foretick inspect --json "$scratch/cut"
+    expect_equal "$(count out ticks) $(count out cut_short)" "150 true"
+    expect_line err '^foretick: warning: .*cut is cut short; its first 150 ticks can be played$'
+    { head -c 100 "$whole" && echo && tail -c +101 "$whole"; } >"$scratch/damaged"
+    expect_status 2 foretick inspect "$scratch/damaged"
+    expect_line err '^foretick: .*damaged is damaged: the block at byte 12 fails its checksum$'
+    { head -c 8 "$whole" && printf '\2' && tail -c +10 "$whole"; } >"$scratch/newer"
+    expect_status 2 foretick inspect "$scratch/newer"
+    expect_line err 'is a replay of version 2, newer than'
+    expect_status 2 foretick inspect "$root/README.md"
+    expect_line err 'README.md is not a Foretick replay$'
+}
+
+test_inspect_keeps_names_as_text() {
+    local hostile=$root/tests/replay/kept/hostile-names.ftr flags
+    for flags in "" "--tick 0" "--json" "--json --tick 0"; do
+        # shellcheck disable=SC2086 # The flags are several words.
+        expect_status 0 foretick inspect "$hostile" $flags
+        ! LC_ALL=C grep -q '[^ -~]' "$scratch/out" || fail "$flags printed more than plain ASCII"
+        expect_line out 'evil.(x1b|u001b)\[2J.(x0a|n).(x9b|ufffd).u202e'
+    done
+    expect_status 2 foretick inspect $'\e[2J\xff'
+    expect_line err '^foretick: .x1b\[2J.xff cannot be read'
+}
+
 test_hello_plays() {
     expect_status 0 hello
     expect_line out '^hero at +-?[0-9]+\.[0-9]{2} +-?[0-9]+\.[0-9]{2}$'

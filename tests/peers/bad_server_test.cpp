@@ -7,6 +7,7 @@
 #include "replication/group.hpp"
 #include "replication/ledger.hpp"
 #include "replication/packet_layout.hpp"
+#include "replication/parts.hpp"
 #include "replication/record.hpp"
 #include "transport/listener.hpp"
 
@@ -135,6 +136,7 @@ private:
 TEST_F(BadServer, ActorsArriveUpToMaxMemoryAndOneMoreEndsTheConnection) {
     welcome();
     const int actors = repeat(5000, [&](SlotIndex slot) { send(slot, 1, {.spawn = bag}); });
+    RecordProperty("bytes_for_an_actor", static_cast<int>(max_memory) / actors);
     expect_out_of_memory();
     EXPECT_GT(actors * std::size_t{2048}, max_memory);
     EXPECT_LT(actors * sizeof(ActorRecord), max_memory);
@@ -182,6 +184,39 @@ TEST_F(BadServer, LargeFieldsOfDestroyedActorsCostNothingLasting) {
     EXPECT_GT(tally.changed_notes * std::size_t{1000}, max_memory);
 }
 
+TEST_F(BadServer, FieldsThatWaitForAnActorThatNeverComesAreKeptUpToThirtyTwoMegabytes) {
+    welcome();
+    BitWriter out;
+    write_kind(MessageKind::field, out);
+    Subject{tick, 0, {1, 1}, notes}.write(out);
+    out.write_flag(true);
+    out.write_flag(false);
+    write_buffer(Buffer(max_value_bytes - 256), out);  // The rest is for its place in the queue.
+    const auto deliver = [&](int count) {
+        Connection& connection = listener->connection(0);
+        while ((count > 0 || connection.reliable_backlog() > 0) && !client.disconnected()) {
+            while (count > 0 && connection.send_message(Channel::reliable, out.bytes())) --count;
+            step();
+        }
+    };
+    deliver(256);
+    EXPECT_EQ(outcome(client.disconnected()), "connected");
+    deliver(1);
+    EXPECT_EQ(outcome(client.disconnected()), "the peer broke the protocol: a malformed message");
+}
+
+TEST_F(BadServer, ASlotIsBelowTwiceMaxActorsAndItsTableCountsAsMemory) {
+    send(max_slots - 1, 1, {.spawn = bag});
+    step();
+    expect_out_of_memory();
+}
+
+TEST_F(BadServer, ASlotPastThatIsMalformed) {
+    send(max_slots, 1, {.spawn = bag});
+    step();
+    EXPECT_EQ(outcome(client.disconnected()), "the peer broke the protocol: malformed state");
+}
+
 TEST_F(BadServer, TicksThatLeapByYearsCostASecondOfSimulationEach) {
     welcome(4096);
     send(0, 1, {.spawn = catalog->find_class("Ghost")});
@@ -225,6 +260,45 @@ TEST(MuchToShow, IsSpreadOverSeveralUpdates) {
     EXPECT_GE(most_at_once, 35);
     EXPECT_LE(most_at_once, 72);
     EXPECT_TRUE(bed.converged());
+}
+
+TEST(Parts, OfOneRecordAreAtMostTwentyFour) {
+    for (const std::uint32_t count : {24, 25}) {
+        BitWriter out;
+        Part{.count = count}.write({}, out);
+        BitReader in(out.bytes());
+        (void)Part::read({}, in);
+        EXPECT_EQ(in.ok(), count == 24);
+    }
+}
+
+TEST(Parts, OfAtMost4096RecordsAreUnfinished) {
+    BitWriter out;
+    write_buffer(Buffer(10), out);
+    PartReceiver receiver;
+    for (SlotIndex slot = 0; slot <= 4096; ++slot) {
+        BitReader in(out.bytes());
+        ASSERT_FALSE(receiver.read({.slot = slot, .count = 2}, in));
+        ASSERT_EQ(in.ok(), slot < 4096);
+    }
+}
+
+TEST(ListUpdates, OfGroupsThatAreNeverReadAreKeptUpToSixteenMegabytes) {
+    GroupListReceiver receiver;
+    std::size_t kept = 0;
+    for (bool taken = true; taken && kept < 3000; kept += taken ? 1 : 0) {
+        BitWriter out;
+        out.write_flag(true);
+        out.write_number(kept, 3);
+        out.write_flag(false);
+        write_buffer(Buffer(max_group_bytes), out);
+        out.write_flag(false);
+        BitReader in(out.bytes());
+        taken = receiver.apply(in);
+    }
+    // Each also has an entry of a few words.
+    EXPECT_GE(kept, (16U << 20) / (max_group_bytes + 64));
+    EXPECT_LT(kept, (16U << 20) / max_group_bytes);
 }
 
 TEST(ListUpdates, MustBeInTheOrderOfTheirKeys) {

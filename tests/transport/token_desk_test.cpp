@@ -121,6 +121,28 @@ TEST(TokenDesk, AHostGetsFiveGuessesAndThenOneASecond) {
     EXPECT_EQ(state(last_guess), "dialling") << "a right guess must wait like a wrong one";
 }
 
+TEST(TokenDesk, AllHostsTogetherGetFiveHundredGuessesAndThenAHundredASecond) {
+    DialRig rig;
+    const Key server_key = rig.listen({.password = "right"}).public_key();
+    netcode::Application guess{{default_protocol_id, netcode::public_half(key_of(9))}};
+    transport::ByteWriter box(guess.box);
+    netcode::seal_box(box, netcode::password_digest("wrong", server_key), guess.nonce,
+                      netcode::box_key(server_key, key_of(9)).value());
+    const auto is_answered = [&](int host) {
+        Address from = home;
+        from.bytes[2] = static_cast<std::uint8_t>(host >> 8);
+        from.bytes[3] = static_cast<std::uint8_t>(host);
+        guess.cookie = as<netcode::Offer>(rig.exchange(from, written(guess.hello)).at(0))->cookie;
+        return !rig.exchange(from, written(guess)).empty();
+    };
+    // Slowly enough for the key exchanges. The 1,248 ms that they take earn 124 more.
+    int hosts = 0;
+    for (; hosts < 1000 && is_answered(hosts); ++hosts) rig.now += 2ms;
+    EXPECT_EQ(hosts, 500 + 124);
+    rig.now += 2ms;
+    EXPECT_TRUE(is_answered(hosts));
+}
+
 TEST(TokenDesk, ARepeatedApplicationCostsNoGuess) {
     DialRig rig;
     rig.listen({.password = "right"});

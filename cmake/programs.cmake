@@ -1,4 +1,4 @@
-# Each folder under examples/, apps/ and bench/ that has a main.cpp is a program.
+# Each folder under examples/, apps/, bench/ and tools/ that has a main.cpp is a program.
 
 find_package(CLI11 REQUIRED)
 
@@ -34,11 +34,16 @@ set(program_libraries CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 foretick_programs(examples "")
 foretick_programs(apps "" ${program_libraries})
 foretick_programs(bench bench- ${program_libraries})
+foretick_programs(tools tool- fmt::fmt)
 add_subdirectory(apps/arena)
 target_link_libraries(foretick-command PRIVATE foretick::data)
 target_link_libraries(bench-tables PRIVATE foretick::data)
 target_link_libraries(bench-crowd PRIVATE foretick::tbb Threads::Threads)
 target_link_libraries(bench-server PRIVATE PkgConfig::sodium)
+target_sources(bench-load PRIVATE bench/server/battle.cpp)
+target_sources(bench-junk PRIVATE bench/server/battle.cpp)
+target_include_directories(bench-junk PRIVATE src)
+target_link_libraries(bench-junk PRIVATE Threads::Threads)
 if(box2d_FOUND)
     target_link_libraries(physics PRIVATE box2d::box2d)
 endif()

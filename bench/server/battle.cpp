@@ -9,7 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 using Step = ft::StepRule::Kind;
 
-constexpr Simulation::Shape crowd_shape{10'000, 1000, 5, 100};
 constexpr double sight = 100;
 constexpr double seconds_between_stuns = 5;
 constexpr std::array ability_names{"Dash", "Ward", "Mend"};
@@ -73,7 +72,7 @@ ft::Game battle_game() {
     ft::describe_mover(game);
     ft::describe_abilities(game).rules(battle_rules());
     game.component<Person>("Person")
-        .location("position", &Person::position, ft::Fixed{0, crowd_shape.side, 0.01})
+        .location("position", &Person::position, ft::Fixed{0, large_crowd.side, 0.01})
         .field("yaw", &Person::yaw, ft::Angle{.bits = 8})
         .field("health", &Person::health);
     game.actor<Person>("Person", {.relevant_within = sight});
@@ -89,15 +88,15 @@ std::unique_ptr<ft::SolidWorld> lay_ground(ft::World& world) {
     return ground;
 }
 
-Battle::Battle(ft::Server& server)
-    : world_(server.world()), ground_(lay_ground(world_)), crowd_(crowd_shape) {
+Battle::Battle(ft::Server& server, const Simulation::Shape& shape)
+    : world_(server.world()), ground_(lay_ground(world_)), shape_(shape), crowd_(shape) {
     world_.set_context(*this);
     for (const Simulation::Person& person : crowd_.people())
         people_.push_back(world_.spawn("Person", Person{{person.position, person.height}}));
     server.on_join([this](ft::Player player) {
         const glm::dvec2 place{random_.between(0, 1), random_.between(0, 1)};
         const ft::Actor hero = heroes_.emplace_back(
-            world_.spawn("Hero", ft::Mover{.position = {place * crowd_shape.side, 0}}));
+            world_.spawn("Hero", ft::Mover{.position = {place * shape_.side, 0}}));
         player.control(hero);
         for (const char* name : ability_names) ft::abilities(hero).grant(name);
         ft::abilities(hero).apply("Breath");
@@ -105,13 +104,14 @@ Battle::Battle(ft::Server& server)
 }
 
 void Battle::tick() {
+    std::erase_if(heroes_, [](const ft::Actor& hero) { return !hero; });
     if (paused) {
         for (const ft::Actor& hero : heroes_) ft::abilities(hero).remove({.name = "Breath"});
         return;
     }
     for (std::size_t i = 0; i < crowd_.moves().size(); ++i) {
         const Simulation::Move& move = crowd_.moves()[i];
-        Person& person = people_[i * crowd_shape.moving_every].edit<Person>();
+        Person& person = people_[i * shape_.moving_every].edit<Person>();
         person.position = {move.position, person.position.z};
         person.yaw = move.heading;
     }

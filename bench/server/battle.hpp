@@ -14,11 +14,14 @@ ft::Game battle_game();
 /// Gives a server's or a client's world its ground.
 [[nodiscard]] std::unique_ptr<ft::SolidWorld> lay_ground(ft::World& world);
 
-/// The server's part of the game: the crowd of the crowd benchmark's variant B, the players'
-/// heroes, and a stun for each of them every few seconds.
+/// That of the crowd benchmark's variant B. No battle has a larger square.
+inline constexpr Simulation::Shape large_crowd{10'000, 1000, 5, 100};
+
+/// The server's part of the game: a crowd, the players' heroes, and a stun for each of them every
+/// few seconds.
 class Battle {
 public:
-    explicit Battle(ft::Server& server);
+    explicit Battle(ft::Server& server, const Simulation::Shape& shape = large_crowd);
     Battle(const Battle&) = delete;
     Battle& operator=(const Battle&) = delete;
 
@@ -34,6 +37,7 @@ public:
 private:
     ft::World& world_;
     std::unique_ptr<ft::SolidWorld> ground_;
+    Simulation::Shape shape_;
     Simulation crowd_;
     std::vector<ft::Actor> people_;
     std::vector<ft::Actor> heroes_;

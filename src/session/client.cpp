@@ -15,6 +15,7 @@
 #include "world/calls.hpp"
 #include "world/lifecycle.hpp"
 #include "world/notifications.hpp"
+#include "world/witness.hpp"
 
 namespace ft {
 namespace detail {
@@ -53,6 +54,7 @@ public:
         dialer->ended() ? abandon() : judge();
         predictor.commands().outcomes().fire();
         poses.note_edits();
+        tell_witness();
         retire(world);
         updating_ = false;
     }
@@ -110,6 +112,18 @@ private:
         overlays.abandon();
     }
 
+    void tell_witness() {
+        if (dialer->ended()) stand_.close();
+        if (stand_.witness == nullptr) return;
+        const Tick drawn{static_cast<std::int64_t>(std::floor(timeline.drawn()))};
+        if (started_ && drawn > witnessed_) {
+            presenter.blend(static_cast<double>(drawn.number));
+            stand_.witness->end_tick(witnessed_ = drawn);
+        } else {
+            stand_.witness->note_edits();
+        }
+    }
+
     void receive() {
         while (const std::optional<Packet> packet = dialer->receive(now)) {
             if (!packet->payload.empty() && !receiver.read(*packet, timeline.drawn()))
@@ -145,7 +159,7 @@ private:
         }
         const Welcome welcome = Welcome::read(in);
         if (kind != MessageKind::welcome || !in.ok()) return false;
-        if (!read_join_data(*world.catalog, welcome.join_data)) return false;
+        if (!read_join_data(*world.catalog, welcome.join_data, stand_.join_data)) return false;
         world.local_player = welcome.player;
         secret = welcome.secret;
         world.send_interval = welcome.send_interval;
@@ -202,6 +216,8 @@ private:
     std::size_t max_memory_;
     bool updating_ = false;
     bool started_ = false;
+    Tick witnessed_{-1};
+    WitnessStand stand_{world};
 };
 
 }  // namespace detail

@@ -22,10 +22,15 @@ Result<Buffer> prepare_contexts(const Catalog& catalog) {
     return Buffer(out.bytes().begin(), out.bytes().end());
 }
 
-bool read_join_data(const Catalog& catalog, Bytes bytes) {
+bool read_join_data(const Catalog& catalog, Bytes bytes, std::vector<Buffer>& parts) {
     BitReader in(bytes);
     for (const ContextInfo& context : catalog.description.contexts) {
+        BitReader part = in;
         if (context.read) context.read(context.object(), in);
+        const std::size_t bits = part.bits_left() - in.bits_left();
+        Buffer& copy = parts.emplace_back(bits / 8);
+        part.read_bytes(copy);
+        if (bits % 8 != 0) copy.push_back(static_cast<std::uint8_t>(part.read(bits % 8)));
     }
     return in.ok();
 }

@@ -70,7 +70,7 @@ private:
     void take(std::vector<T>& items) {
         items.clear();
         if (++depth_ > max_depth) in_.fail();
-        for (auto left = in_.read_below(no_id); left > 0 && in_.ok(); --left)
+        for (auto left = in_.read_number(); left > 0 && in_.ok(); --left)
             take(items.emplace_back());
         --depth_;
     }

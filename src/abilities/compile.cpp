@@ -16,7 +16,7 @@ std::string place_of(const Where& where) {
 /// Numbers the rules of one kind, and drops those that cannot have a number.
 template <class Rule>
 void declare(std::vector<Rule>& rules, auto& names, Linker& linker, std::string_view kind,
-             std::size_t limit = max_rules) {
+             std::size_t limit = max_rules, std::size_t built_in = 0) {
     std::vector<Rule> kept;
     linker.enter("", {});
     for (Rule& rule : rules) {
@@ -26,7 +26,7 @@ void declare(std::vector<Rule>& rules, auto& names, Linker& linker, std::string_
             linker.error(name.where,
                          fmt::format("the {} {} is defined already, in {}", kind,
                                      in_quotes(name.text), place_of(kept[*first].name.where)));
-        } else if (kept.size() == limit) {
+        } else if (kept.size() == built_in + limit) {
             linker.error(name.where,
                          fmt::format("the limit is {} of this kind of rule, and this {} is past it",
                                      limit, kind));
@@ -149,7 +149,7 @@ Rulebook compile(Rules rules, std::vector<Diagnostic>& diagnostics) {
     add_inline_montages(rules);
     declare(rules.curves, book.curves.names, linker, "curve", max_curves);
     declare(rules.attributes, book.attributes.names, linker, "attribute");
-    declare(rules.effects, book.effects.names, linker, "effect");
+    declare(rules.effects, book.effects.names, linker, "effect", max_rules, /*built_in=*/1);
     declare(rules.abilities, book.abilities.names, linker, "ability");
     declare(rules.montages, book.montages.names, linker, "montage");
 

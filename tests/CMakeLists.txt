@@ -28,10 +28,18 @@ if(FORETICK_BUILD_PROGRAMS)
 endif()
 target_link_libraries(test-replay PRIVATE foretick::data)
 target_sources(test-replay PRIVATE guarantees/random_game.cpp)
+target_link_libraries(test-limits PRIVATE foretick::data)
 target_link_libraries(test-threads PRIVATE foretick::tbb Threads::Threads)
 # For these files only, since a path among the flags keeps checkouts from sharing compiled objects.
 set_source_files_properties(data/scenarios_test.cpp replay/kept_test.cpp
     PROPERTIES COMPILE_DEFINITIONS FORETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    set(python Python3::Interpreter -B)
+    add_test(NAME Limits.ThePageNamesRealTests
+        COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/limits/page_test.py)
+endif()
 
 # A game may have exceptions and RTTI off, so every public header must compile without them.
 if(NOT MSVC)

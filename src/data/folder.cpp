@@ -7,7 +7,6 @@
 #include <string_view>
 #include <system_error>
 
-#include "data/limits.hpp"
 #include "data/source_file.hpp"
 #include "data/strings.hpp"
 #include "data/text.hpp"
@@ -37,7 +36,8 @@ bool could_be_data(const fs::path& file) {
 
 }  // namespace
 
-std::vector<fs::path> candidates_in(const fs::path& folder, Findings& findings) {
+std::vector<fs::path> candidates_in(const fs::path& folder, Findings& findings,
+                                    std::size_t most_entries) {
     std::vector<fs::path> files;
     std::vector<fs::path> folders{folder};
     std::size_t entries = 0;
@@ -47,9 +47,9 @@ std::vector<fs::path> candidates_in(const fs::path& folder, Findings& findings) 
         std::error_code error;
         for (fs::directory_iterator entry(current, error), end; entry != end;
              entry.increment(error)) {
-            if (++entries > max_folder_entries) {
-                findings.error(0, fmt::format("the folder is past the limit of {} entries",
-                                              max_folder_entries));
+            if (++entries > most_entries) {
+                findings.error(
+                    0, fmt::format("the folder is past the limit of {} entries", most_entries));
                 return {};
             }
             const fs::path& path = entry->path();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/findings.hpp"
+#include "data/limits.hpp"
 
 namespace ft::detail::data {
 
@@ -11,7 +12,8 @@ namespace ft::detail::data {
 /// editor generates, assets, sources and backups are left out, and links to folders are not
 /// followed.
 std::vector<std::filesystem::path> candidates_in(const std::filesystem::path& folder,
-                                                 Findings& findings);
+                                                 Findings& findings,
+                                                 std::size_t most_entries = max_folder_entries);
 
 /// Whether its name says that it is a table or an ini file.
 bool is_named_as_data(const std::filesystem::path& file);

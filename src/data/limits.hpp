@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// What a file may hold at most. docs/unreal-files.md states each of them.
+/// What a file may hold at most. docs/limits.md states each of them.
 namespace ft::detail::data {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{256} << 20;
@@ -14,8 +14,6 @@ inline constexpr std::size_t max_title_rows = 100;
 inline constexpr std::size_t max_import_depth = 64;
 inline constexpr std::size_t max_folder_entries = 2'000'000;
 inline constexpr std::size_t max_findings = 1000;  ///< Of each severity, for each file.
-
-// docs/rule-files.md states these.
 
 inline constexpr std::size_t max_toml_bytes = std::size_t{32} << 20;
 inline constexpr std::size_t max_syntax_errors = 20;  ///< Each costs one more parse of the file.

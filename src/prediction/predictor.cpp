@@ -29,7 +29,9 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
         commands_.run_open(world_.mode == Mode::resimulating &&
                            world_.tick == resimulating_from_ + 1);
         if (world_.mode == Mode::resimulating) return;
-        if (sends_on_this_tick_) commands_.send_issued(world_.tick, input_of_);
+        // When an input delay has just ended, the ticks before this one are only caught up on.
+        if (sends_on_this_tick_ && world_.tick == input_tick_)
+            commands_.send_issued(world_.tick, input_of_);
         commands_.run_direct();
     };
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -24,6 +25,9 @@ public:
     };
 
     explicit Timeline(const Settings& settings);
+
+    void set_input_delay(Duration delay) { input_delay_ = std::round(ticks(delay)); }
+    void set_interpolation_delay(std::optional<Duration> delay) { fixed_delay_ = delay; }
 
     /// `newest` is the newest tick that has arrived by `now`, from a server that sends at least
     /// once in `send_interval` ticks.

@@ -282,6 +282,18 @@ void Client::set_sampler(TypeKey type, std::function<void(Actor, void*)> sampler
     state_->predictor.samplers().set(state_->world, type, std::move(sampler));
 }
 
+Result<> Client::set_input_delay(Duration delay) {
+    return check(ClientOptions{.input_delay = delay}).map([&] {
+        state_->timeline.set_input_delay(delay);
+    });
+}
+
+Result<> Client::set_interpolation_delay(std::optional<Duration> delay) {
+    return check(ClientOptions{.interpolation_delay = delay}).map([&] {
+        state_->timeline.set_interpolation_delay(delay);
+    });
+}
+
 void Client::update(Time now) { state_->update(now); }
 void Client::disconnect() { state_->disconnect(); }
 bool Client::playing() const { return state_->playing(); }

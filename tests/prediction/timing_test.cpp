@@ -192,5 +192,31 @@ TEST(InputDelay, LongerThanTheRoundTripStillPredictsRight) {
     EXPECT_EQ(range.corrections(), 0U);
 }
 
+TEST(InputDelay, ChangesInPlayWithoutACorrection) {
+    Range range({.link = {.latency = 100ms}});
+    Random random;
+    for (const Duration delay : {1000ms, 0ms, 100ms, 1000ms, 0ms}) {
+        ASSERT_TRUE(range.client.set_input_delay(delay));
+        const Prediction stowed = range.client.pawn().command(Stow{3});
+        range.watch(1s, [&] { range.input.move = static_cast<float>(random.between(-1, 1)); });
+        EXPECT_EQ(stowed.verdict(), Verdict::accepted);
+        EXPECT_EQ(range.client.stats().lead < 20ms, delay == 1s);
+    }
+    EXPECT_EQ(range.corrections(), 0U);
+    EXPECT_FALSE(range.client.set_input_delay(1001ms));
+}
+
+TEST(InterpolationDelay, ChangesInPlay) {
+    Range range({.link = {.latency = 100ms}});
+    const double natural = to_seconds(range.client.stats().interpolation_delay);
+    ASSERT_TRUE(range.client.set_interpolation_delay(0s));
+    range.bed.run(4s);
+    EXPECT_NEAR(to_seconds(range.client.stats().interpolation_delay), 0, 0.002);
+    ASSERT_TRUE(range.client.set_interpolation_delay(std::nullopt));
+    range.bed.run(4s);
+    EXPECT_NEAR(to_seconds(range.client.stats().interpolation_delay), natural, 0.005);
+    EXPECT_FALSE(range.client.set_interpolation_delay(-1ms));
+}
+
 }  // namespace
 }  // namespace ft::shooter

@@ -96,6 +96,11 @@ public:
     /// Hears why, whenever the client is about to roll back.
     void on_correction(std::function<void(const Correction&)> corrected);
 
+    /// Change these `ClientOptions` in play, within the same limits. While the input delay grows,
+    /// the predicted actors wait. The drawn moment drifts to its new place.
+    Result<> set_input_delay(Duration delay);
+    Result<> set_interpolation_delay(std::optional<Duration> delay);
+
     /// Reads what has arrived, corrects and advances the prediction, and sends.
     void update(Time now);
 

@@ -17,4 +17,5 @@
 #include "foretick/session/game.hpp"
 #include "foretick/session/server.hpp"
 #include "foretick/session/test_bed.hpp"
+#include "foretick/world/field_text.hpp"
 #include "foretick/world/pose.hpp"

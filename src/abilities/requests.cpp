@@ -1,7 +1,10 @@
 #include "abilities/requests.hpp"
 
+#include <array>
+
 #include "abilities/grants.hpp"
 #include "abilities/wire.hpp"
+#include "foretick/prediction/key_life.hpp"
 
 namespace ft::detail::abilities {
 namespace {
@@ -197,11 +200,25 @@ std::optional<Verdict> serve_locally(const Actor& actor, const Request& request,
     return verdict;
 }
 
+void label(const Request& request, const Rulebook& book, Step& step) {
+    using enum Request::Kind;
+    constexpr std::array<std::string_view, 10> verbs{
+        "activate", "activate by tag", "press", "release", "confirm",
+        "decline",  "target",          "end",   "cancel",  "arrive"};
+    const auto kind = static_cast<std::size_t>(request.kind);
+    if (kind >= verbs.size()) return;
+    const bool named = request.kind != confirm && request.kind != decline && request.kind != arrive;
+    // The inputs begin with the abilities.
+    const NameTable& names = request.kind == activate_by_tag ? book.tags.names : book.inputs;
+    label_command(step, verbs[kind], named ? names[request.subject] : "");
+}
+
 }  // namespace
 
 Verdict serve_command(Actor actor, const Request& request, Step& step) {
     Verdict verdict = Verdict::not_allowed;
     operate(actor, [&](Operation& operation) {
+        label(request, operation.book, step);
         Runner runner(operation);
         // After late commands, a run's waits may have ended before this one's stamp.
         if (runner.next_due() < step.stamp()) {

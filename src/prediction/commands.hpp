@@ -14,6 +14,8 @@
 
 namespace ft::detail {
 
+class KeyLog;
+
 /// The most commands that one client may have undecided, and the most bytes in one.
 inline constexpr std::uint32_t max_open_commands = 128;
 inline constexpr std::size_t max_command_bytes = 400;
@@ -87,6 +89,8 @@ public:
 
     [[nodiscard]] Outcomes& outcomes() { return outcomes_; }
     [[nodiscard]] SideEffectRecorder& side_effects() { return side_effects_; }
+
+    KeyLog* key_log = nullptr;  ///< Of the player whose commands are running, if one is kept.
 
 protected:
     [[nodiscard]] WorldState& world() const { return world_; }

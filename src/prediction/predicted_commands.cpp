@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "prediction/key_log.hpp"
+
 namespace ft::detail {
 
 Prediction PredictedCommands::issue_predicted(Command command, const Prediction& base) {
@@ -21,7 +23,7 @@ void PredictedCommands::abandon() {
     for (std::deque<Open>* queue : {&open_, &issued_}) {
         for (Open& open : std::exchange(*queue, {})) {
             settle_command_spawns(world(), open.state->key, Verdict::disconnected);
-            outcomes().add(std::move(open.state), Verdict::disconnected);
+            conclude(open, Verdict::disconnected, world().tick);
         }
     }
 }
@@ -29,15 +31,23 @@ void PredictedCommands::abandon() {
 void PredictedCommands::send_issued(Tick stamp, const InputOf& input_of) {
     for (; !issued_.empty(); issued_.pop_front()) {
         Open& open = issued_.front();
+        if (key_log != nullptr) key_log->add(open.sent.command, world().local_player, stamp);
         if (const Verdict verdict = try_first(open, stamp, input_of);
             verdict != Verdict::accepted) {
-            outcomes().add(std::move(open.state), verdict);
+            if (KeyLife* life = conclude(open, verdict, stamp)) life->sent = false;
             continue;
         }
         ++next_ordinal_;
         ++counts_.sent;
         open_.push_back(std::move(open));
     }
+}
+
+/// Returns the command's entry in the log, if it has one.
+KeyLife* PredictedCommands::conclude(Open& open, Verdict verdict, Tick tick) {
+    const PredictionKey key = open.state->key;
+    outcomes().add(std::move(open.state), verdict);
+    return key_log != nullptr ? key_log->decide(key, verdict, tick) : nullptr;
 }
 
 Verdict PredictedCommands::try_first(Open& open, Tick stamp, const InputOf& input_of) {
@@ -82,7 +92,7 @@ std::optional<bool> PredictedCommands::answer(const KeyMap& keys, Tick tick) {
         differs |= verdict != Verdict::accepted || open.ran_on > tick;
         ++(verdict == Verdict::accepted ? counts_.accepted : counts_.rejected);
         answered_.emplace_back(open.state->key, verdict);
-        outcomes().add(std::move(open.state), verdict);
+        if (KeyLife* life = conclude(open, verdict, tick)) life->caught_up = world().tick;
     }
     for (Open& open : open_) open.state->base_fell = open.base && open.base->falls();
     return differs || (!open_.empty() && open_.front().ran_on <= tick);

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/ring.hpp"
+#include "foretick/prediction/key_life.hpp"
 #include "prediction/uplink.hpp"
 #include "transport/packet.hpp"
 
@@ -63,6 +64,7 @@ private:
         double issued_in_view = 0;
     };
 
+    KeyLife* conclude(Open& open, Verdict verdict, Tick tick);
     Verdict try_first(Open& open, Tick stamp, const InputOf& input_of);
 
     std::deque<Open> issued_;  // For the next tick.

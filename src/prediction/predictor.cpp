@@ -65,6 +65,7 @@ bool Predictor::reconcile(GroupReceiver& group) {
         witness->note_correction(*findings.correction);
     if (findings.correction && on_correction) on_correction(*findings.correction);
     const bool needed = findings.correction || (findings.reshaped && !members_.empty());
+    if (needed && on_rollback) on_rollback(tick, findings.correction);
     if (completeness_) completeness_->settle(tick, !needed);
     if (needed || (completeness_ && !members_.empty())) roll_back(tick, !needed);
     retire_suspended(tick);

@@ -54,6 +54,8 @@ public:
     /// How late the server still runs a press, in ticks.
     std::int64_t lateness_limit = 0;
     std::function<void(const Correction&)> on_correction;
+    /// Hears of each rollback but those that only check, with the tick that will be restored.
+    std::function<void(Tick, const std::optional<Correction>&)> on_rollback;
 
 private:
     /// What comparing a group with the prediction found.

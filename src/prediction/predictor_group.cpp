@@ -62,7 +62,7 @@ bool Predictor::release_absent() {
 
 /// False if the group is impossible.
 bool Predictor::compare(Tick tick, Findings& findings) {
-    const bool explains = on_correction != nullptr || clients_witness(world_) != nullptr;
+    const bool explains = on_correction || on_rollback || clients_witness(world_) != nullptr;
     // First, since any member may refer to a spawn.
     for (const GroupMember& news : news_) {
         if (news.spawn_key && find(news.id) == nullptr) match_spawn(news);

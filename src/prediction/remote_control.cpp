@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "prediction/key_log.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -94,13 +96,17 @@ void RemoteControl::run_commands(CommandSink& sink) {
         if (command.stamp > world_.tick && command.stamp <= furthest) return;
         Verdict verdict = objection(sent);
         answered_keys_[sent.ordinal % max_open_commands] = command.key;
+        if (key_log != nullptr) key_log->add(command, player_.id, command.stamp);
         if (verdict == Verdict::accepted) {
             // Stamps never run backwards, so backdating cannot undo a cooldown.
             last_stamp_ = command.stamp = std::max(command.stamp, last_stamp_);
+            sink.key_log = key_log;
             verdict = sink.run(command, &keys_);
+            sink.key_log = nullptr;
         } else {
             keys_.record(verdict);
         }
+        if (key_log != nullptr) key_log->decide(command.key, verdict, world_.tick);
         ++(verdict == Verdict::accepted ? counts_.commands_accepted : counts_.commands_rejected);
     }
 }

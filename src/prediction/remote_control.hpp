@@ -34,6 +34,8 @@ public:
     [[nodiscard]] KeyMap& keys() { return keys_; }
     [[nodiscard]] const ControlCounts& counts() const { return counts_; }
 
+    KeyLog* key_log = nullptr;  ///< Null unless one is kept.
+
 private:
     struct Steered {
         ActorId actor;

@@ -10,9 +10,7 @@
 namespace ft::detail {
 namespace {
 
-constexpr unsigned word_bits = 32;
 constexpr std::size_t max_words = max_group_bytes / sizeof(Word);
-constexpr unsigned size_order = 6;
 
 /// Each field starts on a word, so that one whose length varies does not disturb the bits of the
 /// rest.
@@ -142,7 +140,7 @@ bool GroupSender::finish(Tick now) {
 
     message_.clear();
     if (last_change_ <= acknowledged_) return !members_.empty();
-    message_.write_number(size, size_order);
+    message_.write_number(size, group_size_order);
     std::size_t next = 0;
     for (std::size_t i = 0; i < size; ++i) {
         if (changed_at_[i] <= acknowledged_) continue;
@@ -167,7 +165,7 @@ bool GroupReceiver::apply(Tick tick, Bytes message, std::uint64_t departed) {
     news_ = true;
     if (message.empty()) return true;
     BitReader in(message);
-    words_.resize(in.read_below(max_words + 1, size_order));
+    words_.resize(in.read_below(max_words + 1, group_size_order));
     for (std::size_t next = 0; in.read_flag(); ++next) {
         next += in.read_below(words_.size() - next);
         const auto word = static_cast<Word>(in.read_flag() ? in.read(word_bits) : 0);
@@ -177,20 +175,21 @@ bool GroupReceiver::apply(Tick tick, Bytes message, std::uint64_t departed) {
     return lists_.apply(in);
 }
 
+void read_member_field(const FieldLayout& field, GroupMember& member, BitReader& in) {
+    read_value(field.format(), member.state.at(field.offset), in, Precision::exact);
+    align(in);
+}
+
 void GroupReceiver::read_fields(FieldMask fields, GroupMember& member, BitReader& in) {
     each_bit(fields, [&](std::uint32_t index) {
         const FieldLayout& field = member.layout->fields[index];
-        void* value = member.state.at(field.offset);
-        if (field.format().kind != Format::Kind::keyed) {
-            read_value(field.format(), value, in, Precision::exact);
-            align(in);
-        } else if (!lists_.read(static_cast<Word>(in.read(word_bits)), field.format(), value)) {
-            in.fail();
-        }
+        if (field.format().kind != Format::Kind::keyed) return read_member_field(field, member, in);
+        const auto serial = static_cast<Word>(in.read(word_bits));
+        if (!lists_.read(serial, field.format(), member.state.at(field.offset))) in.fail();
     });
 }
 
-bool GroupReceiver::read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
+bool read_member_head(const Catalog& catalog, GroupMember& member, BitReader& in) {
     member.id = read_id(in);
     const std::uint32_t class_index = in.read_below(catalog.shared_classes);
     member.controlled = in.read_flag();
@@ -205,6 +204,11 @@ bool GroupReceiver::read_member(const Catalog& catalog, GroupMember& member, Bit
     if (((member.fields | member.reset | member.initial) & ~layout.predicted) != 0) return false;
     if (std::exchange(member.layout, &layout) != &layout) member.state = layout.defaults;
     align(in);
+    return true;
+}
+
+bool GroupReceiver::read_member(const Catalog& catalog, GroupMember& member, BitReader& in) {
+    if (!read_member_head(catalog, member, in)) return false;
     read_fields(member.initial, member, in);
     read_fields(member.fields, member, in);
     return in.ok();

@@ -16,6 +16,8 @@ namespace ft::detail {
 
 using Word = std::uint32_t;
 
+inline constexpr unsigned word_bits = 32;
+inline constexpr unsigned group_size_order = 6;
 inline constexpr std::size_t max_group_bytes = 8192;
 
 class GroupSender {
@@ -30,6 +32,7 @@ public:
     /// The bytes to send for `now`. False if the client has no use for any.
     bool finish(Tick now);
     [[nodiscard]] Bytes message() const { return message_.bytes(); }
+    [[nodiscard]] const std::vector<Word>& words() const { return words_; }
 
     /// This tick's message will arrive late, when records may have told of members that left.
     void freeze_members();
@@ -85,6 +88,11 @@ struct GroupMember {
     Value state;            ///< Only `fields` and `initial` mean anything.
 };
 
+/// All that comes before a member's fields among the group's words. False if it is malformed.
+bool read_member_head(const Catalog& catalog, GroupMember& member, BitReader& in);
+/// A field that is no keyed list.
+void read_member_field(const FieldLayout& field, GroupMember& member, BitReader& in);
+
 class GroupReceiver {
 public:
     /// Takes a tick's message, but for the members that have `departed`. False if it is malformed.
@@ -93,6 +101,7 @@ public:
     /// Whether a newer group has become whole since the last call.
     bool take_news() { return std::exchange(news_, false); }
     [[nodiscard]] Tick tick() const { return tick_; }
+    [[nodiscard]] const std::vector<Word>& words() const { return words_; }
 
     /// Only for a game that has events.
     [[nodiscard]] Word events_sent() const { return words_.empty() ? 0 : words_.front(); }

@@ -7,8 +7,6 @@
 namespace ft::detail {
 namespace {
 
-constexpr unsigned serial_order = 3;
-
 /// Far more than a group holds, since lists that have left it stay until it is next read.
 constexpr std::size_t max_kept_bytes = std::size_t{16} << 20;
 
@@ -49,7 +47,7 @@ void GroupListSender::write(Tick since, BitWriter& out) const {
     for (const auto& [key, list] : lists_) {
         if (list.items.changed_at() <= since) continue;
         out.write_flag(true);
-        out.write_number(list.serial, serial_order);
+        out.write_number(list.serial, list_serial_order);
         list.items.write(*list.format, since, nullptr, out);
     }
     out.write_flag(false);
@@ -65,7 +63,7 @@ bool GroupListReceiver::apply(BitReader& in) {
     PackedUpdate update;
     std::size_t updated = 0;
     while (in.read_flag()) {
-        List& list = lists_[in.read_below(std::uint64_t{1} << 32, serial_order)];
+        List& list = lists_[in.read_below(std::uint64_t{1} << 32, list_serial_order)];
         read_packed_update(update, in);
         if (!in.ok() || !apply_list_update(update, list.items)) return false;
         // Each costs as much as its whole list, and all are of one group.

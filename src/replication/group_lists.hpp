@@ -12,6 +12,8 @@
 
 namespace ft::detail {
 
+inline constexpr unsigned list_serial_order = 3;
+
 class GroupListSender {
 public:
     struct Added {

@@ -7,8 +7,6 @@
 namespace ft::detail {
 namespace {
 
-constexpr unsigned wide_width_bits = 5;
-
 struct Residuals {
     std::array<Lane, max_moving_lanes> values;  // Only those that are written are read.
     std::size_t count = 0;
@@ -65,8 +63,7 @@ void read_motion(const ClassLayout& layout, const Guess& guess, Lane* lanes, Lan
         code = static_cast<unsigned>(in.read(code_bits));
         if (code == escape_code && static_cast<Escape>(in.read(2)) != Escape::wide) in.fail();
     }
-    const auto width = code == escape_code ? static_cast<unsigned>(in.read(wide_width_bits)) + 1
-                                           : code_widths[code];
+    const unsigned width = read_width(code, in);
     each_bit(hot, [&](std::uint32_t lane) {
         lanes[lane] =
             corrected(guess(lane), static_cast<Lane>(in.read(width)), guess.spare_bits[lane]);

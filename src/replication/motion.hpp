@@ -26,9 +26,16 @@ enum class Escape : std::uint8_t {
     stop,    ///< The stream ends here in this packet.
 };
 inline constexpr unsigned escape_bits = code_bits + 2;
+inline constexpr unsigned wide_width_bits = 5;
 
 inline void write_escape(Escape escape, BitWriter& out) {
     out.write(escape_code | static_cast<unsigned>(escape) << code_bits, escape_bits);
+}
+
+/// Of the residuals that follow a code. An escape must have been `wide`.
+inline unsigned read_width(unsigned code, BitReader& in) {
+    return code == escape_code ? static_cast<unsigned>(in.read(wide_width_bits)) + 1
+                               : code_widths[code];
 }
 
 /// In 256ths, how many times the step between the baselines lies ahead of the newest.

@@ -195,7 +195,7 @@ PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed,
                                             BitWriter& out) const {
     const Slot& slot = viewer_.slots_[index];
     if (slot.state == Slot::State::closing) {
-        out.write_bits(viewer_.endings_.at(index));
+        out.write_bits(viewer_.endings_.at(index).bits);
         return {.slot = index, .ends = true};
     }
     viewer_.write_record(index, streamed, out);

@@ -157,8 +157,7 @@ void Proximity::settle(std::uint32_t watcher) {
 }
 
 bool Proximity::within(std::uint32_t watcher, std::uint32_t body) const {
-    return distance_squared(watchers_[watcher].position, bodies_[body].position) <=
-           kinds_[bodies_[body].kind].radius;
+    return squared_distance(watcher, body) <= kinds_[bodies_[body].kind].radius;
 }
 
 void Proximity::gather_near(std::uint32_t watcher, BitSet& bodies) const {

@@ -53,6 +53,9 @@ public:
     void settle(std::uint32_t watcher);
 
     [[nodiscard]] bool within(std::uint32_t watcher, std::uint32_t body) const;
+    [[nodiscard]] double squared_distance(std::uint32_t watcher, std::uint32_t body) const {
+        return distance_squared(watchers_[watcher].position, bodies_[body].position);
+    }
     /// Adds at least the bodies that it is within.
     void gather_near(std::uint32_t watcher, BitSet& bodies) const;
     [[nodiscard]] std::size_t memory(std::uint32_t watcher) const;

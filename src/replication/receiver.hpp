@@ -68,6 +68,14 @@ public:
     [[nodiscard]] Tick newest_tick() const { return tick_; }
     [[nodiscard]] GroupReceiver& group() { return group_; }
 
+    [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+    [[nodiscard]] const std::vector<Word>& group_words() const { return group_.words(); }
+    /// Null for a slot whose spawn has not arrived.
+    [[nodiscard]] const ClassLayout* class_in(SlotIndex index) const {
+        return index < slots_.size() && slots_[index].replica ? slots_[index].replica->layout
+                                                              : nullptr;
+    }
+
     /// The share of the first actors of this level that the server knows to have arrived.
     [[nodiscard]] double progress() const { return progress_; }
 

@@ -1,6 +1,8 @@
 #include "replication/relevancy.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "world/poses.hpp"
 #include "world/sight.hpp"
@@ -25,6 +27,9 @@ std::uint32_t watcher_for(const Viewer& viewer, std::size_t viewpoint) {
 bool replicates(const Mirror& mirror) {
     return mirror.actor->header().remote_role != Role::none && !mirror.pristine;
 }
+
+/// Whether a viewer loses the actor at once, rather than after its grace.
+bool conceals(Presence::Cause cause) { return cause >= Presence::Cause::owner_only; }
 
 bool refresh(Facts& known, const ConditionSet& conditions, ActorRecord& actor) {
     if (!conditions.tests_actor()) return false;
@@ -185,13 +190,13 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
     if (!actor.alive() && !mirror.called && !actor.torn_off && observer == nullptr) return;
     Interest& interest = interests_[viewer.index()];
     Pair pair{viewer, mirror};
-    const Judgement judgement = judge(pair, observer != nullptr);
-    if (judgement == Judgement::relevant) {
+    const Objection objection = judge(pair, observer != nullptr);
+    if (!objection) {
         interest.leaving.erase(actor.index);
         if (observer == nullptr && actor.layout->options().send_once)
             interest.sent_once.push_back(actor.index);
         allow_fields(pair, observer != nullptr ? observer->slot : viewer.open(mirror));
-    } else if (observer != nullptr && judgement == Judgement::concealed) {
+    } else if (observer != nullptr && conceals(*objection)) {
         close(viewer, mirror, Ending::concealed);
     } else if (observer != nullptr) {
         // A follower's leader has had the grace period for both.
@@ -207,42 +212,57 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
     }
 }
 
-Relevancy::Judgement Relevancy::judge(Pair& pair, bool has_slot) {
+Relevancy::Objection Relevancy::judge(Pair& pair, bool has_slot) {
     const Mirror& mirror = pair.mirror;
     const PlayerRecord& player = pair.viewer.player();
-    if (!replicates(mirror) || std::ranges::find(mirror.spent, player.id) != mirror.spent.end())
-        return Judgement::concealed;
-    if (mirror.actor->predictor == &player) return Judgement::relevant;
-    const bool is_wanted = wanted(pair);
-    if ((is_wanted || has_slot) && concealed(pair, mirror)) return Judgement::concealed;
-    return is_wanted ? Judgement::relevant : Judgement::irrelevant;
+    if (!replicates(mirror)) return Cause::not_replicated;
+    if (std::ranges::find(mirror.spent, player.id) != mirror.spent.end()) return Cause::sent_once;
+    if (mirror.actor->predictor == &player) return {};
+    const Objection irrelevant = irrelevance(pair);
+    if (irrelevant && !has_slot) return irrelevant;
+    const Objection concealed = concealment(pair, mirror);
+    return concealed ? concealed : irrelevant;
 }
 
-bool Relevancy::wanted(Pair& pair) {
+Relevancy::Objection Relevancy::irrelevance(Pair& pair) {
     ActorRecord& actor = *pair.mirror.actor;
     const Viewer& viewer = pair.viewer;
-    if (actor.header().owner == viewer.player().id) return true;
+    if (actor.header().owner == viewer.player().id) return {};
     if (std::ranges::find(viewer.viewpoints, handle(actor), &Viewpoint::actor) !=
         viewer.viewpoints.end())
-        return true;
-    if (const Mirror* leader = leader_of(actor)) return leader->observer(viewer.index()) != nullptr;
+        return {};
+    if (const Mirror* leader = leader_of(actor))
+        return leader->observer(viewer.index()) != nullptr ? Objection()
+                                                           : Cause::leader_not_relevant;
     bool in_range = actor.layout->options().relevant_within == 0;
     for (std::size_t i = 0; i < viewer.viewpoints.size() && !in_range; ++i) {
         in_range = proximity_.within(watcher_for(viewer, i), actor.index);
     }
-    return in_range &&
-           pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) != 0;
+    if (!in_range) return Cause::out_of_range;
+    if (pair.evaluate(actor.layout->relevant, pair.mirror, pair.mirror.relevant_facts) == 0)
+        return Cause::not_relevant;
+    return {};
 }
 
-bool Relevancy::concealed(Pair& pair, const Mirror& subject, std::size_t depth) {
+double Relevancy::distance(const Viewer& viewer, const ActorRecord& actor) const {
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 0; i < viewer.viewpoints.size(); ++i)
+        least = std::min(least, proximity_.squared_distance(watcher_for(viewer, i), actor.index));
+    return std::sqrt(least);
+}
+
+Relevancy::Objection Relevancy::concealment(Pair& pair, const Mirror& subject, std::size_t depth) {
     const ActorRecord& actor = *subject.actor;
-    if (actor.predictor == &pair.viewer.player()) return false;
-    if (pair.evaluate(actor.layout->visible, subject, subject.visible_facts) == 0) return true;
-    if (!leader_id(actor) || depth == max_depth) return false;
+    if (actor.predictor == &pair.viewer.player()) return {};
+    if (pair.evaluate(actor.layout->visible, subject, subject.visible_facts) == 0)
+        return Cause::concealed;
+    if (!leader_id(actor) || depth == max_depth) return {};
     const ActorRecord* leader = find_actor(world_, leader_id(actor));
     // An actor that ends with its leader stays with those who had it, and appears to nobody else.
-    if (leader == nullptr) return pair.mirror.observer(pair.viewer.index()) == nullptr;
-    return mirrors_[*leader].actor != nullptr && concealed(pair, mirrors_[*leader], depth + 1);
+    const bool hidden = leader == nullptr ? pair.mirror.observer(pair.viewer.index()) == nullptr
+                                          : mirrors_[*leader].actor != nullptr &&
+                                                concealment(pair, mirrors_[*leader], depth + 1);
+    return hidden ? Cause::leader_concealed : Objection();
 }
 
 std::uint64_t Relevancy::Pair::evaluate(const ConditionSet& conditions, const Mirror& subject,
@@ -297,7 +317,7 @@ void Relevancy::leave(Viewer& viewer, Mirror& mirror) {
     for (const ActorRecord* dependent : mirror.actor->dependents) {
         Pair pair{viewer, mirrors_[*dependent]};
         if (pair.mirror.actor == nullptr || leader_id(*dependent) != mirror.actor->id) continue;
-        if (judge(pair, true) != Judgement::relevant) leave(viewer, pair.mirror);
+        if (judge(pair, true)) leave(viewer, pair.mirror);
     }
 }
 

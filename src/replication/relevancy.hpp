@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "core/recycling.hpp"
 #include "core/workers.hpp"
+#include "foretick/replication/presence.hpp"
 #include "replication/mirrors.hpp"
 #include "replication/proximity.hpp"
 #include "world/poses.hpp"
@@ -51,10 +53,15 @@ public:
     /// The viewer has had its one chance at this actor.
     void spend(Viewer& viewer, Mirror& mirror, Ending ending);
 
+    /// Judges a pair, and changes nothing. It leaves `present` to the caller.
+    [[nodiscard]] Presence explain(Viewer& viewer, Mirror& mirror);
+
     [[nodiscard]] std::size_t memory(const Viewer& viewer) const;
 
 private:
-    enum class Judgement : std::uint8_t { relevant, irrelevant, concealed };
+    using Cause = Presence::Cause;
+    /// Why a viewer should not have an actor. Nothing if it should.
+    using Objection = std::optional<Cause>;
 
     struct Interest {
         bool everything = true;  ///< Whether every actor must be judged again.
@@ -81,13 +88,14 @@ private:
     void review_crossings(Viewer& viewer, std::size_t viewpoint);
     void review_everything(Viewer& viewer);
     void review(Viewer& viewer, Mirror& mirror, std::size_t depth = 0);
-    Judgement judge(Pair& pair, bool has_slot);
-    bool wanted(Pair& pair);
-    bool concealed(Pair& pair, const Mirror& subject, std::size_t depth = 0);
+    Objection judge(Pair& pair, bool has_slot);
+    Objection irrelevance(Pair& pair);
+    Objection concealment(Pair& pair, const Mirror& subject, std::size_t depth = 0);
     void allow_fields(Pair& pair, SlotIndex slot);
     void close(Viewer& viewer, Mirror& mirror, Ending ending);
     void note_dependents(const ActorRecord& actor);
     void leave(Viewer& viewer, Mirror& mirror);
+    [[nodiscard]] double distance(const Viewer& viewer, const ActorRecord& actor) const;
     [[nodiscard]] Mirror* leader_of(const ActorRecord& actor) const;
 
     WorldState& world_;

@@ -31,6 +31,8 @@ public:
     /// Null for an actor that has not been replicated.
     [[nodiscard]] Mirror* mirror_of(const ActorRecord* actor);
 
+    [[nodiscard]] Presence presence(ViewerIndex index, const ActorRecord& actor);
+
     [[nodiscard]] std::size_t memory(const Viewer& viewer) const {
         return viewer.memory() + relevancy_.memory(viewer);
     }

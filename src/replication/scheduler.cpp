@@ -85,7 +85,7 @@ std::size_t Scheduler::gather_records(const Viewer& viewer) {
         const Slot& slot = viewer.slots_[index];
         if (!slot.streamed) records_.push_back(index);
         if (slot.state == Slot::State::closing) {
-            most += viewer.endings_.at(index).bit_count() + usual_gap_bits;
+            most += viewer.endings_.at(index).bits.bit_count() + usual_gap_bits;
             return;
         }
         const Mirror& mirror = viewer.mirrors_[slot.actor];

@@ -238,7 +238,7 @@ void Viewer::close(SlotIndex index, Ending ending) {
     head.ending = ending;
     head.hot.reset();
     if (calls && ending != Ending::concealed) head.calls = calls.mapped().reliable_before;
-    write_record(head, slot, new_ending(index));
+    write_record(head, slot, new_ending(index, *actor.layout));
     private_.erase(index);
     slot.state = Slot::State::closing;
     slot.hot = 0;
@@ -251,13 +251,15 @@ void Viewer::bury(const ClassLayout& layout, ActorId id) {
     slots_[index].state = Slot::State::closing;
     set_awaited(slots_[index], loading_.since == now());
     const RecordHead head{.ending = Ending::destroyed, .spawn = &layout, .id = id};
-    detail::write_record(head, *player_.world->catalog, nullptr, never, now(), new_ending(index));
+    detail::write_record(head, *player_.world->catalog, nullptr, never, now(),
+                         new_ending(index, layout));
 }
 
-BitWriter& Viewer::new_ending(SlotIndex index) {
-    BitWriter& ending = endings_[index];
-    ending.clear();
-    return ending;
+BitWriter& Viewer::new_ending(SlotIndex index, const ClassLayout& layout) {
+    LastRecord& ending = endings_[index];
+    ending.layout = &layout;
+    ending.bits.clear();
+    return ending.bits;
 }
 
 void Viewer::vacate(SlotIndex index) {
@@ -418,9 +420,9 @@ std::size_t Viewer::memory() const {
     for (const SentNote& note : in_flight_.storage())
         bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
     for (const auto& [index, lists] : private_) bytes += map_node + lists.memory();
-    for (const auto& [index, ending] : endings_) bytes += ending.memory();
+    for (const auto& [index, ending] : endings_) bytes += ending.bits.memory();
     bytes +=
-        endings_.allocated() * (map_node + sizeof(BitWriter)) + news_.capacity() * sizeof(News);
+        endings_.allocated() * (map_node + sizeof(LastRecord)) + news_.capacity() * sizeof(News);
     return bytes;
 }
 

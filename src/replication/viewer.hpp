@@ -122,6 +122,15 @@ public:
     [[nodiscard]] PlayerRecord& player() const { return player_; }
     [[nodiscard]] const Slot& slot(SlotIndex index) const { return slots_[index]; }
     [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
+    [[nodiscard]] const Loading& loading() const { return loading_; }
+    [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+    [[nodiscard]] const std::vector<Word>& group_words() const { return group_.words(); }
+    /// Null for a vacant slot.
+    [[nodiscard]] const ClassLayout* class_in(SlotIndex index) const {
+        if (index >= slots_.size() || slots_[index].state == Slot::State::vacant) return nullptr;
+        return slots_[index].state == Slot::State::open ? mirrors_[slots_[index].actor].layout
+                                                        : endings_.at(index).layout;
+    }
     /// How many slots are closed, and wait for the client to acknowledge that.
     [[nodiscard]] std::size_t waiting_endings() const { return endings_.size(); }
     [[nodiscard]] std::size_t memory() const;
@@ -145,6 +154,10 @@ private:
         Tick last = never;
         std::uint64_t reliable_before = 0;
     };
+    struct LastRecord {
+        BitWriter bits;
+        const ClassLayout* layout = nullptr;  ///< The mirror may be another actor's by now.
+    };
     struct LargeFields {
         FieldMask pending = 0;
         FieldMask initial = 0;  ///< Pending, and allowed only because it is the first send.
@@ -161,7 +174,7 @@ private:
     [[nodiscard]] RecordHead head_for(SlotIndex index, LaneMask streamed) const;
     void write_record(const RecordHead& head, const Slot& slot, BitWriter& out) const;
     SlotIndex take_slot();
-    BitWriter& new_ending(SlotIndex index);
+    BitWriter& new_ending(SlotIndex index, const ClassLayout& layout);
     void vacate(SlotIndex index);
     void detach(Slot& slot);
     void mark_dirty(SlotIndex index);
@@ -198,7 +211,7 @@ private:
     std::map<SlotIndex, Calls> calls_;
     std::map<SlotIndex, LargeFields> large_;
     std::map<SlotIndex, PrivateLists> private_;
-    Recycling<std::map<SlotIndex, BitWriter>> endings_;
+    Recycling<std::map<SlotIndex, LastRecord>> endings_;
 
     // What the scheduler has learnt.
     double entry_bits_ = 16;

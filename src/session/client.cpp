@@ -8,6 +8,7 @@
 #include "prediction/predicted_events.hpp"
 #include "prediction/uplink_writer.hpp"
 #include "replication/server_calls.hpp"
+#include "session/client_history.hpp"
 #include "session/fingerprint.hpp"
 #include "session/greeting.hpp"
 #include "session/join_data.hpp"
@@ -56,6 +57,7 @@ public:
         poses.note_edits();
         tell_witness();
         retire(world);
+        if (history) history->update(dialer->connection(), stats(), now);
         updating_ = false;
     }
 
@@ -69,6 +71,8 @@ public:
                !dialer->ended();
     }
 
+    [[nodiscard]] ClientStats stats();
+
     WorldState world;
     std::unique_ptr<Dialer> dialer;
     Timeline timeline;
@@ -81,7 +85,8 @@ public:
     PoseHistory poses{world, 2 * max_prediction};
     PredictedEvents events{world, presenter, predictor.commands()};
     Overlays overlays{world, presenter, predictor.commands()};
-    std::optional<Hello> hello;  ///< Until it is sent.
+    std::unique_ptr<ClientHistory> history;  ///< Null unless one is kept.
+    std::optional<Hello> hello;              ///< Until it is sent.
     RejoinSecret secret{};
     bool viewed = false;  ///< Whether the game has taken a view since the last update began.
     Time now;
@@ -128,6 +133,7 @@ private:
         while (const std::optional<Packet> packet = dialer->receive(now)) {
             if (!packet->payload.empty() && !receiver.read(*packet, timeline.drawn()))
                 return give_up("malformed state");
+            if (history && !packet->payload.empty()) history->count_downlink(packet->payload);
             if (!has_room()) return;
             while (const std::optional<Message> message = dialer->connection()->next_message()) {
                 if (!read(*message)) return give_up("a malformed message");
@@ -139,11 +145,11 @@ private:
         if (!hello) return;
         BitWriter out;
         std::exchange(hello, std::nullopt)->write(out);
-        if (!connection->send_message(Channel::reliable, out.bytes()))
-            give_up("the greeting could not be sent");
+        if (!send(Channel::reliable, out.bytes())) give_up("the greeting could not be sent");
     }
 
     bool read(const Message& message) {
+        if (history) history->count_downlink_message(message.bytes);
         BitReader in(message.bytes);
         const MessageKind kind = read_kind(in);
         if (kind == MessageKind::call || kind == MessageKind::field || kind == MessageKind::event)
@@ -191,7 +197,9 @@ private:
         predictor.advance(timeline);
         notify(world);
         const Bytes payload = uplink.write(timeline);
-        if (!payload.empty() && dialer->send(payload, now)) uplink.note_sent();
+        if (payload.empty() || !dialer->send(payload, now)) return;
+        uplink.note_sent();
+        if (history) history->count_uplink(payload);
     }
 
     /// Keeps what is drawn now, for the inputs and commands that name this view.
@@ -208,8 +216,14 @@ private:
                            "cannot call " + call.rpc->name() + " without a connection");
         BitWriter out;
         write_server_call(call, out);
-        return dialer->connection()->send_message(
-            call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable, out.bytes());
+        return send(call.rpc->info->rpc.reliable ? Channel::reliable : Channel::unreliable,
+                    out.bytes());
+    }
+
+    [[nodiscard]] Result<> send(Channel channel, Bytes message) const {
+        Result<> queued = dialer->connection()->send_message(channel, message);
+        if (queued && history) history->count_uplink_message(message);
+        return queued;
     }
 
     bool checks_;
@@ -329,15 +343,29 @@ Actor Client::pawn() const {
     return actors.empty() ? Actor{} : actors.front();
 }
 
-ClientStats Client::stats() const {
-    const Connection* connection = state_->dialer->connection();
-    const CommandCounts& commands = state_->predictor.commands().counts();
+ClientStats Client::stats() const { return state_->stats(); }
+
+void Client::keep_history(bool keep) {
+    ClientState& state = *state_;
+    if (!keep) state.history.reset();
+    if (!keep || state.history) return;
+    state.history = std::make_unique<ClientHistory>(state.world, state.receiver, state.predictor,
+                                                    state.dialer->connection(), stats());
+}
+
+History Client::history() const {
+    return state_->history ? state_->history->copy() : empty_history(state_->world);
+}
+
+ClientStats ClientState::stats() {
+    const Connection* connection = dialer->connection();
+    const CommandCounts& commands = predictor.commands().counts();
     return {.connection = connection != nullptr ? connection->stats() : ConnectionStats{},
-            .drops = state_->dialer->drops(),
-            .lead = state_->timeline.lead(),
-            .interpolation_delay = state_->timeline.delay(),
-            .corrections = state_->predictor.counts().corrections,
-            .ticks_resimulated = state_->predictor.counts().ticks_resimulated,
+            .drops = dialer->drops(),
+            .lead = timeline.lead(),
+            .interpolation_delay = timeline.delay(),
+            .corrections = predictor.counts().corrections,
+            .ticks_resimulated = predictor.counts().ticks_resimulated,
             .commands_sent = commands.sent,
             .commands_accepted = commands.accepted,
             .commands_rejected = commands.rejected};

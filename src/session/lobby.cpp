@@ -45,6 +45,7 @@ void Lobby::receive(Time now, Time next_tick) {
         if (places_[index].seat) places_[index].seat->settle_fates();
     });
     each_seat([](Seat& seat) { seat.confirm(); });
+    if (history_) history_->update(now);
 }
 
 void Lobby::replicate() {
@@ -52,7 +53,17 @@ void Lobby::replicate() {
     replicator_.replicate();
 }
 
-void Lobby::flush() { listener_->flush(now_); }
+void Lobby::flush() {
+    listener_->flush(now_);
+    if (history_) history_->update(now_);
+}
+
+void Lobby::keep_history(bool keep) {
+    if (keep == (history_ != nullptr)) return;
+    each_seat([](Seat& seat) { seat.history.reset(); });
+    history_ = keep ? std::make_unique<ServerHistory>(world_) : nullptr;
+    if (keep) each_seat([this](Seat& seat) { history_->add(seat, SeatHistory::Start::now); });
+}
 
 void Lobby::connected(PeerIndex index, const Peer& peer) {
     if (index >= places_.size()) places_.resize(index + 1);
@@ -160,6 +171,7 @@ void Lobby::seat(PeerIndex index, PlayerRecord& player) {
     places_[index].seat = std::make_unique<Seat>(*listener_, index, now_, replicator_, player,
                                                  options_.command_lateness);
     if (member.request->checks) places_[index].seat->list_side_effects();
+    if (history_) history_->add(*places_[index].seat, SeatHistory::Start::with_connection);
 
     BitWriter welcome;
     Welcome{player.id,

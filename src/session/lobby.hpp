@@ -50,6 +50,10 @@ public:
     [[nodiscard]] std::optional<JoinRequest> request_of(PlayerId player) const;
     [[nodiscard]] const Listener& listener() const { return *listener_; }
 
+    void keep_history(bool keep);
+    /// Null unless one is kept.
+    [[nodiscard]] const ServerHistory* history() const { return history_.get(); }
+
     Buffer join_data;  ///< For each welcome.
 
 private:
@@ -99,6 +103,7 @@ private:
     std::uint32_t game_hash_;
     Time now_;
     Duration until_next_tick_{};
+    std::unique_ptr<ServerHistory> history_;  // It outlives the seats.
     std::vector<Place> places_;
     std::map<PlayerId, Member> members_;
     std::vector<PlayerId> absent_;  // Oldest first.

@@ -28,16 +28,19 @@ Seat::Seat(Listener& listener, PeerIndex index, const Time& now, Replicator& rep
 }
 
 Seat::~Seat() {
+    history.reset();
     if (side_effects_ != nullptr) side_effects_->forget(player().id);
     control_.let_go();
     replicator_.remove_viewer(index_);
 }
 
 void Seat::receive(Bytes payload, Duration until_next_tick) {
+    if (history && !payload.empty()) history->count_uplink(payload);
     if (doom) return;
     if (!payload.empty() && !control_.read(payload, until_next_tick))
         doom = {DisconnectReason::protocol_error, "malformed inputs or commands"};
     while (const std::optional<Message> message = connection_.next_message()) {
+        if (history) history->count_uplink_message(message->bytes);
         BitReader in(message->bytes);
         if (read_kind(in) != MessageKind::call || !calls_.read(in))
             doom = {DisconnectReason::protocol_error, "a malformed message"};
@@ -82,11 +85,14 @@ void Seat::send_side_effects() {
 
 std::optional<Outlet::Sent> Seat::send(Bytes payload) {
     const Sent sent{connection_.next_sequence(), connection_.settled()};
-    return listener_.send(index_, payload, now_) ? std::optional(sent) : std::nullopt;
+    if (!listener_.send(index_, payload, now_)) return std::nullopt;
+    if (history) history->note_sent(payload);
+    return sent;
 }
 
 void Seat::send_message(Channel channel, Bytes message) {
     const Result<> queued = connection_.send_message(channel, message);
+    if (queued && history) history->count_downlink_message(message);
     if (!queued && channel == Channel::reliable && !doom)
         doom = {DisconnectReason::too_slow, queued.error().message};
 }

@@ -6,6 +6,7 @@
 #include "prediction/remote_control.hpp"
 #include "replication/replicator.hpp"
 #include "replication/server_calls.hpp"
+#include "session/server_history.hpp"
 #include "transport/listener.hpp"
 
 namespace ft::detail {
@@ -35,9 +36,11 @@ public:
 
     /// Why the connection must end, once the server is free to end it.
     std::optional<Disconnect> doom;
+    std::unique_ptr<SeatHistory> history;  ///< Null unless one is kept.
 
     [[nodiscard]] PlayerRecord& player() const { return viewer_.player(); }
     [[nodiscard]] const Viewer& viewer() const { return viewer_; }
+    [[nodiscard]] const Connection& connection() const { return connection_; }
     [[nodiscard]] RemoteControl& control() { return control_; }
     [[nodiscard]] ServerCalls& calls() { return calls_; }
     [[nodiscard]] PlayerStats stats() const;

@@ -107,6 +107,29 @@ PlayerStats Server::stats(Player player) const {
     return seat != nullptr ? seat->stats() : PlayerStats{};
 }
 
+void Server::keep_history(bool keep) {
+    if (state_->lobby) state_->lobby->keep_history(keep);
+}
+
+History Server::history() const {
+    const ServerHistory* history = state_->lobby ? state_->lobby->history() : nullptr;
+    return history != nullptr ? history->copy() : empty_history(state_->world);
+}
+
+History Server::history(Player player) const {
+    const Seat* seat = state_->lobby ? state_->lobby->seat_of(player.id()) : nullptr;
+    return seat != nullptr && seat->history ? seat->history->copy() : empty_history(state_->world);
+}
+
+Presence Server::presence(Player player, Actor actor) const {
+    const ActorRecord* record = find_actor(state_->world, actor.id());
+    if (record == nullptr) return {Presence::Cause::no_actor};
+    if (player.local()) return {.cause = Presence::Cause::host, .present = true};
+    const Seat* seat = state_->lobby ? state_->lobby->seat_of(player.id()) : nullptr;
+    if (seat == nullptr) return {Presence::Cause::not_connected};
+    return state_->replicator.presence(seat->viewer().index(), *record);
+}
+
 void Server::set_sampler(TypeKey type, std::function<void(Actor, void*)> sampler) {
     state_->samplers.set(state_->world, type, std::move(sampler));
 }

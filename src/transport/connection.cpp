@@ -15,6 +15,14 @@ constexpr double loss_weight = 1.0 / 64;
 
 }  // namespace
 
+void Carried::add(std::size_t bytes, std::span<const Fragment> fragments) {
+    headers += bytes;
+    for (const Fragment& fragment : fragments) {
+        headers += fragment_header_size;
+        messages += fragment.bytes.size();
+    }
+}
+
 Connection::Connection(Time now)
     : received_(now),
       pacer_(now),
@@ -103,6 +111,7 @@ void Connection::note_sent(const Header& header, std::size_t size, std::size_t p
     pacer_.spend(size, header.has_fragments ? size - payload_size : 0);
     ++stats_.packets_sent;
     stats_.bytes_sent += size;
+    carried_out_.add(header_bits_.bytes().size(), fragments_of(header));
 }
 
 Result<std::optional<Packet>> Connection::read(Bytes packet, Time now) {
@@ -114,6 +123,7 @@ Result<std::optional<Packet>> Connection::read(Bytes packet, Time now) {
     if (header.sequence < received_.expected()) return std::nullopt;
 
     if (const char* const fault = find_fault(header, rest)) return malformed(fault);
+    const std::size_t header_size = packet.size() - rest.size();
     if (header.has_fragments) {
         const Result<> taken = take_fragments(rest, header.sequence);
         if (!taken) return tl::unexpected(taken.error());
@@ -124,6 +134,7 @@ Result<std::optional<Packet>> Connection::read(Bytes packet, Time now) {
     if (header.acks) apply(*header.acks, now);
     ++stats_.packets_received;
     stats_.bytes_received += packet.size();
+    carried_in_.add(header_size, fragments_of(header));
     if (header.stalled()) return std::nullopt;
     return Packet{header.sequence, header.settled, rest};
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "foretick/core/bits.hpp"
@@ -22,6 +23,14 @@ namespace ft {
 
 /// The most fates that wait for `next_fate`. A caller that leaves more unread loses the oldest.
 inline constexpr std::size_t max_unread_fates = 4 * max_unsettled_packets;
+
+/// The bytes of one direction that were not payloads.
+struct Carried {
+    std::uint64_t headers = 0;   ///< Of packets and of fragments.
+    std::uint64_t messages = 0;  ///< Repeats included.
+
+    void add(std::size_t bytes, std::span<const Fragment> fragments);
+};
 
 /// Acks, channels and congestion control for one peer. Plaintext and time go in and come out.
 class Connection {
@@ -77,6 +86,8 @@ public:
     std::optional<Fate> next_fate();
 
     [[nodiscard]] const ConnectionStats& stats() const { return stats_; }
+    [[nodiscard]] const Carried& carried_out() const { return carried_out_; }
+    [[nodiscard]] const Carried& carried_in() const { return carried_in_; }
 
     /// The bytes that it holds, itself and its heap. `wants_packet` frees the buffers that have
     /// not been used for five to ten seconds.
@@ -85,6 +96,9 @@ public:
 private:
     [[nodiscard]] bool probe_due(Time now) const;
     [[nodiscard]] bool messages_due() const;
+    [[nodiscard]] std::span<const Fragment> fragments_of(const Header& header) const {
+        return header.has_fragments ? std::span(fragments_.items) : std::span<const Fragment>();
+    }
     Header compose(std::size_t payload_size, Time now);
     void note_sent(const Header& header, std::size_t size, std::size_t payload_size, Time now);
     [[nodiscard]] const char* find_fault(const Header& header, Bytes contents) const;
@@ -100,6 +114,8 @@ private:
     Congestion congestion_;
     Pacer pacer_;
     ConnectionStats stats_;
+    Carried carried_out_;
+    Carried carried_in_;
     Sequence awaited_ = 0;  // One past the newest packet with a payload or messages.
     Time asked_at_;         // When a packet last called for acks.
     Time trim_at_;

@@ -14,6 +14,7 @@
 #include "foretick/prediction/view.hpp"
 #include "foretick/session/detail/sampling.hpp"
 #include "foretick/session/game.hpp"
+#include "foretick/session/history.hpp"
 #include "foretick/transport/link.hpp"
 #include "foretick/transport/security.hpp"
 #include "foretick/transport/status.hpp"
@@ -129,6 +130,10 @@ public:
     [[nodiscard]] Actor pawn() const;
 
     [[nodiscard]] ClientStats stats() const;
+    /// Starts keeping `stats` over time, with each command's key, each rollback and what each bit
+    /// was for, or stops and forgets them. It is off at first, and never changes what is sent.
+    void keep_history(bool keep);
+    [[nodiscard]] History history() const;
 
 private:
     explicit Client(std::unique_ptr<detail::ClientState> state);

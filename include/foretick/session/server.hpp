@@ -10,8 +10,10 @@
 
 #include "foretick/core/parallel_for.hpp"
 #include "foretick/prediction/view.hpp"
+#include "foretick/replication/presence.hpp"
 #include "foretick/session/detail/sampling.hpp"
 #include "foretick/session/game.hpp"
+#include "foretick/session/history.hpp"
 #include "foretick/session/join_request.hpp"
 #include "foretick/transport/link.hpp"
 #include "foretick/transport/status.hpp"
@@ -119,6 +121,18 @@ public:
     [[nodiscard]] std::optional<JoinRequest> request_of(Player player) const;
     /// Zeros for a player who is not connected.
     [[nodiscard]] PlayerStats stats(Player player) const;
+
+    /// Starts keeping `stats` over time, with each command's key and what each bit was for, or
+    /// stops and forgets them. It is off at first, and never changes what is sent.
+    void keep_history(bool keep);
+    /// Of all players together. The costs include those of players who have left.
+    [[nodiscard]] History history() const;
+    /// Of a player's present connection. Empty without one.
+    [[nodiscard]] History history(Player player) const;
+
+    /// Why a player's client has an actor or lacks it, with positions and the actor's own
+    /// conditions as of the last send. It needs no history, and runs `when::viewer` tests.
+    [[nodiscard]] Presence presence(Player player, Actor actor) const;
 
     /// For the host: as `Client::sample` and `Client::view`.
     template <class Input, class Function>

@@ -44,7 +44,11 @@ class Unit:
     @property
     def clang_flags(self) -> list[str]:
         language = "c++-header" if self.file.suffix == ".hpp" else "c++"
-        return [*self.command[1:], "-x", language]
+        # Without the precompiled header, which is for g++ and would hide a missing include.
+        flags = [flag for flag in self.command[1:] if flag != "-Winvalid-pch"]
+        if "-include" in flags:
+            del flags[flags.index("-include"):flags.index("-include") + 2]
+        return [*flags, "-x", language]
 
 
 def read_units(build: Path) -> dict[Path, Unit]:

@@ -24,7 +24,9 @@ fail() {
 # expect_status STATUS PROGRAM ARGUMENT...
 expect_status() {
     local status=0
-    "$bin/$2" "${@:3}" >"$scratch/out" 2>"$scratch/err" || status=$?
+    "$bin/$2" "${@:3}" >"$scratch/out" 2>"$scratch/all_err" || status=$?
+    # That warning is about the machine's settings.
+    sed "/^foretick: the socket's receive buffer has/d" "$scratch/all_err" >"$scratch/err"
     ((status == $1)) || fail "${*:2} ended with $status instead of $1"
 }
 

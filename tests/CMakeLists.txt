@@ -66,3 +66,9 @@ if(FORETICK_BUILD_PROGRAMS AND UNIX)
         set_tests_properties(Programs.${name} PROPERTIES TIMEOUT 180)
     endforeach()
 endif()
+
+if(FORETICK_BUILD_PROGRAMS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_test(NAME Pages.open_in_chromium COMMAND python3 -B
+        ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py $<TARGET_FILE:foretick-command>)
+    set_tests_properties(Pages.open_in_chromium PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endif()

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "foretick/data/replay_file.hpp"
+#include "inspect_page.hpp"
 #include "output.hpp"
 
 namespace command {
@@ -142,21 +143,23 @@ ft::Result<> show(const ft::ReplayFile& file, const InspectFlags& flags) {
             flags.json ? print_line(json_of(state)) : print_text(state);
         });
     }
-    return file.summary().map([&](const ft::ReplaySummary& summary) {
+    return file.summary().and_then([&](const ft::ReplaySummary& summary) -> ft::Result<> {
         flags.json ? print_line(json_of(info, summary)) : print_text(info, summary);
+        if (!flags.page) return {};
+        const std::string name = std::filesystem::path(flags.path).filename().string();
+        return flags.page.write(inspect_page(name, info, summary));
     });
 }
 
 }  // namespace
 
 int inspect(const InspectFlags& flags) {
+    if (const ft::Result<> free = flags.page.check(flags.path); !free) return refuse(free.error());
     const ft::Result<> shown =
         ft::ReplayFile::open(flags.path).and_then([&](const ft::ReplayFile& file) {
             return show(file, flags);
         });
-    if (shown) return 0;
-    fmt::print(stderr, "foretick: {}\n", printable(shown.error().message));
-    return exit_bad_input;
+    return shown ? 0 : refuse(shown.error());
 }
 
 }  // namespace command

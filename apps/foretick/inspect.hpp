@@ -4,11 +4,14 @@
 #include <optional>
 #include <string>
 
+#include "new_file.hpp"
+
 namespace command {
 
 struct InspectFlags {
     std::string path;
     std::optional<std::int64_t> tick;
+    NewFile page;
     bool json = false;
 };
 

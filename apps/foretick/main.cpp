@@ -81,6 +81,16 @@ void add_whole(CLI::App& app, const std::string& flag, std::optional<Whole>& num
     app.add_option_function<std::string>(flag, read, help)->type_name("NUMBER");
 }
 
+CLI::Option* add_page(CLI::App& app, NewFile& page, const std::string& help) {
+    const auto take = [&page](const std::string& path) {
+        if (path.empty()) throw CLI::ValidationError("--html", "expected the name of a file");
+        page.path = path;
+    };
+    CLI::Option* html = app.add_option_function<std::string>("--html", take, help);
+    app.add_flag("--overwrite", page.overwrite, "Replace OUT if it exists")->needs(html);
+    return html->type_name("OUT");
+}
+
 CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
     CLI::App& app = *parent.add_subcommand("sim", "Run a scenario on a simulated network");
     ft::ScenarioOptions& options = flags.options;
@@ -97,6 +107,7 @@ CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
                  "Warn of what is not rolled back, or happens on one side only");
     app.add_flag("--json", flags.json, "Print the timeline and the result as one line of JSON");
     app.add_flag("--quiet", flags.quiet, "Leave the timeline out");
+    add_page(app, flags.page, "Also draw the run, as one HTML page");
     return &app;
 }
 
@@ -105,6 +116,7 @@ CLI::App* add_inspect(CLI::App& parent, InspectFlags& flags) {
     app.add_option("FILE", flags.path, "A replay")->required();
     add_whole(app, "--tick", flags.tick, "Show the state at this tick, in place of the summary");
     app.add_flag("--json", flags.json, "Print it as one line of JSON");
+    add_page(app, flags.page, "Also plot the summary, as one HTML page")->excludes("--tick");
     return &app;
 }
 

@@ -32,4 +32,9 @@ void print(const std::vector<ft::Diagnostic>& diagnostics) {
         fmt::print(stderr, "{}\n", printable(diagnostic.text()));
 }
 
+int refuse(const ft::Error& error) {
+    fmt::print(stderr, "foretick: {}\n", printable(error.message));
+    return exit_bad_input;
+}
+
 }  // namespace command

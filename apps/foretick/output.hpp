@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "foretick/abilities/name.hpp"
+#include "foretick/core/error.hpp"
 
 namespace command {
 
@@ -15,5 +16,8 @@ std::string printable(std::string_view text);
 
 /// Prints each on the standard error.
 void print(const std::vector<ft::Diagnostic>& diagnostics);
+
+/// Prints it on the standard error, and gives the exit status for bad input.
+int refuse(const ft::Error& error);
 
 }  // namespace command

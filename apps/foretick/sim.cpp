@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "output.hpp"
+#include "sim_page.hpp"
 
 namespace command {
 namespace {
@@ -54,10 +55,15 @@ private:
     bool has_heading_ = false;
 };
 
-ft::ScenarioResult run_for_people(SimFlags flags) {
+ft::ScenarioResult run(SimFlags& flags, SimPage& page) {
+    if (flags.page) page.listen(flags.options);
+    return ft::run_scenario(flags.path, flags.options);
+}
+
+ft::ScenarioResult run_for_people(SimFlags flags, SimPage& page) {
     Columns columns;
     if (!flags.quiet) flags.options.timeline = [&](const auto& entry) { columns.add(entry); };
-    ft::ScenarioResult result = ft::run_scenario(flags.path, flags.options);
+    ft::ScenarioResult result = run(flags, page);
     columns.flush();
     for (const ft::FailedExpectation& failure : result.failures) fmt::print("{}\n", failure.text());
     if (result.errors.empty())
@@ -91,7 +97,7 @@ Json json_of(const std::vector<ft::FailedExpectation>& failures) {
 }
 
 /// The timeline is printed as it comes, since an hour's may be large.
-ft::ScenarioResult run_for_programs(SimFlags flags) {
+ft::ScenarioResult run_for_programs(SimFlags flags, SimPage& page) {
     const auto print_entry = [comma = ""](const ft::TimelineEntry& entry) mutable {
         fmt::print("{}{}", std::exchange(comma, ","),
                    text_of({{"at", ft::to_seconds(entry.at)},
@@ -102,7 +108,7 @@ ft::ScenarioResult run_for_programs(SimFlags flags) {
     };
     if (!flags.quiet) flags.options.timeline = print_entry;
     fmt::print(R"({{"timeline":[)");
-    ft::ScenarioResult result = ft::run_scenario(flags.path, flags.options);
+    ft::ScenarioResult result = run(flags, page);
     const std::string rest = text_of({{"passed", result.passed()},
                                       {"expectations", result.expectations},
                                       {"failures", json_of(result.failures)},
@@ -115,11 +121,19 @@ ft::ScenarioResult run_for_programs(SimFlags flags) {
 }  // namespace
 
 int sim(const SimFlags& flags) {
-    const ft::ScenarioResult result = flags.json ? run_for_programs(flags) : run_for_people(flags);
+    if (const ft::Result<> free = flags.page.check(flags.path); !free) return refuse(free.error());
+    SimPage page;
+    const ft::ScenarioResult result =
+        flags.json ? run_for_programs(flags, page) : run_for_people(flags, page);
     std::fflush(stdout);
     print(result.warnings);
     print(result.errors);
     if (!result.errors.empty()) return exit_bad_input;
+    if (flags.page) {
+        const std::string name = std::filesystem::path(flags.path).filename().string();
+        const ft::Result<> written = flags.page.write(page.html(name, result));
+        if (!written) return refuse(written.error());
+    }
     return result.passed() ? 0 : exit_failed;
 }
 

@@ -3,12 +3,14 @@
 #include <string>
 
 #include "foretick/data/scenario.hpp"
+#include "new_file.hpp"
 
 namespace command {
 
 struct SimFlags {
     std::string path;
     ft::ScenarioOptions options;
+    NewFile page;
     bool json = false;
     bool quiet = false;
 };

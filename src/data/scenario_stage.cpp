@@ -32,9 +32,9 @@ TargetData target_of(const Action& action, const std::vector<ActorId>& cast) {
 Stage::Stage(const Script& script, Game& game, const ScenarioOptions& options)
     : script_(script),
       game_(game),
-      client_options_{.check_prediction = options.check_prediction},
+      options_(options),
       record_(script),
-      chronicle_(script, options.timeline) {
+      chronicle_(script, options) {
     listen(game);
     game.system(Phase::server, [this](Step& step) {
         if (machines_.empty()) return;
@@ -71,6 +71,7 @@ void Stage::run(ScenarioResult& result) {
         return result.errors.push_back({script_.where, assembled.error().message});
     (void)bed_->run_until([&] { return look_at_all(); }, Duration::max() / 2);
     chronicle_.write_until(script_.length);
+    result.length = script_.time_of(script_.length);
     result.expectations = script_.expectations.size();
     result.failures = record_.judge();
     const Where file{script_.where.file};
@@ -86,10 +87,11 @@ Result<> Stage::assemble() {
     options.server.listen.max_clients = max_scenario_players;
     bed_.emplace(game_, options);
 
+    const ClientOptions client_options{.check_prediction = options_.check_prediction};
     std::vector<Client*> clients;
     for (const Part& part : script_.cast) {
         Client* client =
-            clients.emplace_back(part.is_player ? &bed_->join(client_options_) : nullptr);
+            clients.emplace_back(part.is_player ? &bed_->join(client_options) : nullptr);
         if (client != nullptr && !client->playing())
             return failure(ErrorCode::disconnected,
                            "the client of " + part.name.text + " could not join over this link");
@@ -122,7 +124,12 @@ void Stage::begin(const std::vector<Client*>& clients) {
     for (std::size_t i = 0; i < clients.size(); ++i) {
         if (clients[i] == nullptr) continue;
         Machine& machine = add(clients[i]->world(), clients[i], i + 1);
-        clients[i]->on_correction([&](const Correction& why) { machine.observer.hear(why); });
+        if (options_.messages)
+            machine.messages.emplace(script_, i, *bed_, *clients[i], zero_, options_.messages);
+        clients[i]->on_correction([&](const Correction& why) {
+            machine.observer.hear(why);
+            if (machine.messages) machine.messages->hear(why);
+        });
         clients[i]->sample<NoInput>([this, &machine] {
             if (tick_of(machine.world) > machine.observer.seen()) look(machine);
             work_through(machine.requests, machine, tick_of(machine.world) + 1);
@@ -188,6 +195,7 @@ bool Stage::look_at_all() {
     Ticks slowest = tick_of(bed_->world());
     for (Machine& machine : machines_) {
         machine.observer.follow_requests();
+        if (machine.messages) machine.messages->follow_verdicts();
         look(machine);
         if (machine.client != nullptr && machine.client->playing())
             slowest = std::min(slowest, machine.observer.seen());

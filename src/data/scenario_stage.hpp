@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/scenario_agenda.hpp"
+#include "data/scenario_messages.hpp"
 #include "data/scenario_observer.hpp"
 #include "foretick/session/test_bed.hpp"
 
@@ -13,7 +14,7 @@ namespace ft::detail::data {
 /// One run of a script whose names have been checked.
 class Stage {
 public:
-    /// Adds its systems and listeners to `game`, which it must outlive.
+    /// Adds its systems and listeners to `game`, which it must outlive. It keeps `options`.
     Stage(const Script& script, Game& game, const ScenarioOptions& options);
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
@@ -27,6 +28,7 @@ private:
         Client* client;  // Null for the server.
         Observer observer;
         Agenda requests{};  // On the server, those that come after the players'.
+        std::optional<MessageLog> messages{};
     };
 
     void listen(Game& game);
@@ -43,7 +45,7 @@ private:
 
     const Script& script_;
     const Game& game_;
-    ClientOptions client_options_;
+    const ScenarioOptions& options_;
     Record record_;
     Chronicle chronicle_;
     std::vector<ActorId> cast_;

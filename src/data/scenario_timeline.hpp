@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,10 +13,8 @@ namespace ft::detail::data {
 /// Puts what the machines did in the order of the shared timeline, which clients reach first.
 class Chronicle {
 public:
-    Chronicle(const Script& script, std::function<void(const TimelineEntry&)> write)
-        : script_(script), write_(std::move(write)) {}
-
-    [[nodiscard]] bool is_wanted() const { return static_cast<bool>(write_); }
+    Chronicle(const Script& script, const ScenarioOptions& options)
+        : script_(script), options_(options) {}
 
     void add(ViewId view, std::size_t actor, Ticks tick, std::string_view kind, std::string text);
     /// Adds how attributes, effects and tags differ from what this machine showed before.
@@ -34,8 +31,11 @@ private:
         Counts tags;
     };
 
+    [[nodiscard]] std::string_view name_of(ViewId view) const;
+    void compare_attributes(ViewId view, std::size_t actor, const AbilitySystem& system, Ticks tick);
+
     const Script& script_;
-    std::function<void(const TimelineEntry&)> write_;
+    const ScenarioOptions& options_;
     std::multimap<std::pair<Ticks, bool>, TimelineEntry> waiting_;  // Within a tick, causes first.
     std::map<std::pair<ViewId, std::size_t>, Picture> pictures_;
 };

@@ -183,6 +183,32 @@ TEST(Scenarios, AClientThatHasLostItsConnectionMeetsNoExpectation) {
     EXPECT_THAT(complaints_of(result), HasSubstr("the client had lost its connection"));
 }
 
+TEST(Scenarios, ARequestArrivesOnItsTickAndItsVerdictARoundTripLater) {
+    using enum ScenarioMessage::Kind;
+    std::vector<ScenarioMessage> messages;
+    run_duel("", {.messages = [&](const ScenarioMessage& each) { messages.push_back(each); }});
+    std::vector<std::string> story;
+    for (const ScenarioMessage& each : messages) {
+        const Duration taken = each.arrived - each.sent;
+        EXPECT_EQ(each.player, "hero");
+        EXPECT_TRUE(each.kind == request ? taken == 0s : taken >= 200ms && taken <= 300ms);
+        story.push_back(fmt::format("{}s {}", to_seconds(each.sent), each.text));
+    }
+    EXPECT_THAT(story, testing::IsSupersetOf({"0.98s Abilities.tags", "1s activate Cast",
+                                              "1s blocked", "3s activate Cast", "3s accepted"}));
+    EXPECT_EQ(std::ranges::count(messages, rejection, &ScenarioMessage::kind), 1);
+    EXPECT_EQ(std::ranges::count(messages, acceptance, &ScenarioMessage::kind), 1);
+}
+
+TEST(Scenarios, EachMachineGivesAnAttributesFirstValueAndItsChanges) {
+    std::map<std::string, std::vector<double>> values;
+    run_duel("", {.attributes = [&](const AttributeSample& each) {
+                 values[std::string(each.view)].push_back(each.value);
+             }});
+    EXPECT_THAT(values["server"], testing::ElementsAre(100, 80));
+    EXPECT_THAT(values["hero"], testing::ElementsAre(100, 80, 100, 80));
+}
+
 TEST(Scenarios, TheTimelineTellsWhatWasPredictedAndWhatBecameOfIt) {
     const std::vector<TimelineEntry> entries = timeline_of_duel({});
     std::vector<std::string> story;

@@ -24,6 +24,7 @@ class Page(unittest.TestCase):
         macro = r"^(?:TEST|TEST_[FP]|RC_GTEST_PROP)\(\s*(\w+),\s*(\w+)"
         known = {".".join(test) for test in found_in("tests", "*.cpp", macro)}
         known |= {"Programs." + name for name, in found_in("tests", "*.sh", r"^test_(\w+)\(\)")}
+        known |= {name for name, in found_in("tests", "CMakeLists.txt", r"NAME (\w+\.\w+)")}
         rows = rows_with_tests()
         self.assertGreater(len(rows), 100)
         for row, cell in rows:

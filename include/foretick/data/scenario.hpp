@@ -34,12 +34,42 @@ struct TimelineEntry {
     std::string text{};
 };
 
+/// An attribute as one machine shows it from this moment on.
+struct AttributeSample {
+    Duration at{};
+    std::string_view view{};  ///< As in a `TimelineEntry`. The names last for the call.
+    std::string_view actor{};
+    std::string_view attribute{};
+    double value = 0;
+};
+
+/// Something that went between a client and the server. A client runs ahead on the shared timeline,
+/// so a request that is on time arrives at the moment at which it was sent.
+struct ScenarioMessage {
+    enum class Kind : std::uint8_t {
+        request,  ///< The only kind that goes to the server.
+        acceptance,
+        rejection,
+        correction,  ///< State that differed from the prediction.
+    };
+
+    Kind kind = Kind::request;
+    std::string player{};
+    Duration sent{};
+    Duration arrived{};
+    std::string text{};
+};
+
 struct ScenarioOptions {
     /// Describes abilities in C++, and whatever else the scenario names. The game has the file's
     /// tick rate, and gets the file's rules afterwards.
     std::function<void(Game&)> describe{};
     /// Gets the timeline in order, as the run goes on. Without it, none is made.
     std::function<void(const TimelineEntry&)> timeline{};
+    /// Gets each attribute's first value on each machine, and then its changes.
+    std::function<void(const AttributeSample&)> attributes{};
+    /// Gets a request together with its verdict, so they are not in order.
+    std::function<void(const ScenarioMessage&)> messages{};
     /// For each client: see `ClientOptions`. What it finds is among the warnings.
     bool check_prediction = false;
 
@@ -57,6 +87,7 @@ struct FailedExpectation : Diagnostic {
 struct ScenarioResult {
     std::vector<Diagnostic> errors;    ///< With any, it was not run.
     std::vector<Diagnostic> warnings;  ///< Of the files, and what `World::on_problem` heard.
+    Duration length{};
     std::size_t expectations = 0;
     std::vector<FailedExpectation> failures;
 

@@ -124,6 +124,18 @@ TEST(BadReplay, WhatIsNoReplayIsNamedAsSuch) {
               R"(the replay is of the game "balls", not "\x1b")");
 }
 
+TEST(BadReplay, OneThatWasTakenForTextIsRefusedWithAHint) {
+    const Sample sample;
+    const std::string sound(as_text(sample.reel.bytes));
+    for (const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
+             {"\r\n", "\n"}, {"\n", "\r\n"}, {"\x89", "\xef\xbf\xbd"}, {"", "\xef\xbb\xbf"}}) {
+        const std::string text =
+            std::string(sound).replace(sound.find(before), before.size(), after);
+        EXPECT_THAT(error_of(ft::ReplayFile::from_bytes({text.begin(), text.end()})),
+                    HasSubstr("copied as text"));
+    }
+}
+
 TEST(BadReplay, ScrambledContentsWithRightChecksumsPlayOrFailCleanly) {
     const Sample sample;
     const Forgery sound = Forgery::of(sample.reel.bytes);

@@ -205,7 +205,7 @@ private:
         while (!testing::Test::HasFailure() && replay.step()) expected.check(replay);
         // A client's last calls may have come after its last tick.
         const Serials& played = pings_[&replay.world()];
-        EXPECT_LE(pings.size() - played.size(), expected.interpolated ? 2 : 0);
+        EXPECT_LE(pings.size() - played.size(), expected.interpolated ? 2U : 0U);
         EXPECT_TRUE(played.size() <= pings.size() &&
                     std::equal(played.begin(), played.end(), pings.begin()));
         calls += played.size();

@@ -92,6 +92,34 @@ struct Push {
 ft::Game ball_game(ft::GameOptions options = {.name = "balls", .tick_rate = 50});
 ft::ClassBuilder add_class(ft::Game& game, std::string name, ft::ClassOptions options = {});
 
+/// Plays it to its end.
+inline Diary diary_of(ft::Replay replay) {
+    Diary diary;
+    replay.world().set_context(diary);
+    while (replay.step()) continue;
+    EXPECT_FALSE(replay.error());
+    return diary;
+}
+
+/// A ball that is at x = its tick, for 200 ticks.
+struct Rolling {
+    Rolling() {
+        for (int tick = 0; tick < 200; ++tick) {
+            ball.edit<Ball>().position.x = tick;
+            bed.run_ticks(1);
+        }
+    }
+
+    [[nodiscard]] double drawn(const ft::Replay& replay) const {
+        return replay.view().find(ball.id()).get<Ball>().position.x;
+    }
+
+    ft::Game game = ball_game();
+    ft::TestBed bed{game};
+    Reel reel{bed.world()};
+    ft::Actor ball = bed.world().spawn("Ball");
+};
+
 /// The text of a field of the first actor of that class, or "-" if there is none.
 std::string text_of(const ft::RecordedState& state, std::string_view class_name,
                     std::string_view field);

@@ -79,8 +79,12 @@ Result<> Archive::read_preamble() {
     const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(info.bytes, preamble_bytes));
     if (Result<> fetched = fetch(0, size); !fetched) return fetched;
     const std::size_t marked = std::min(size, signature_bytes.size());
-    if (!std::ranges::equal(Bytes(fetched_).first(marked), Bytes(signature_bytes).first(marked)))
-        return refuse(ErrorCode::malformed, "is not a Foretick replay");
+    if (!std::ranges::equal(Bytes(fetched_).first(marked), Bytes(signature_bytes).first(marked))) {
+        const bool mangled = as_text(fetched_).find("FTR") != std::string_view::npos;
+        return refuse(ErrorCode::malformed,
+                      mangled ? "is not a Foretick replay, or was damaged by being copied as text"
+                              : "is not a Foretick replay");
+    }
     if (size < preamble_bytes) return {};
 
     info.version = transport::ByteReader(Bytes(fetched_).subspan(marked)).number<std::uint32_t>();

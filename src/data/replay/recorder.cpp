@@ -68,13 +68,17 @@ void Recorder::review(ActorRecord& actor, bool drawn) {
 void Recorder::capture(ActorRecord& actor, FieldMask fields, bool drawn) {
     const ClassLayout& layout = *actor.layout;
     Track& track = track_of(actor);
-    track.shown = fields != 0;
     tape_->set_level(world_.level);
-    if (!track.slot) track.slot = tape_->spawn(layout.index, actor.id);
+    if (!track.slot) track = {actor.life, tape_->spawn(layout.index, actor.id)};
+    const FieldMask stale = ~std::exchange(track.shown, fields) |
+                            std::exchange(track.restricted, 0) | sight_.edited(actor);
     const Value& block = shown_block(actor, drawn);
-    tape_->change(*track.slot, fields, [&](std::uint32_t index) {
+    tape_->change(*track.slot, fields & stale, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
-        return encoder_.encode(field.format(), block.at(field.offset), sight_.denied(field, actor));
+        const void* value = block.at(field.offset);
+        if (!sight_.restricts(field, actor)) return encoder_.encode(field.format(), value);
+        track.restricted |= field_bit(index);
+        return encoder_.encode(field.format(), value, sight_.denied(field, actor));
     });
     tape_->unset(*track.slot, layout.resetting & ~fields);
 }
@@ -82,6 +86,7 @@ void Recorder::capture(ActorRecord& actor, FieldMask fields, bool drawn) {
 void Recorder::leave(Track& track, EndReason reason) {
     if (track.slot && !track.let_go) tape_->end(*track.slot, static_cast<Exit>(reason));
     track.slot.reset();
+    track.restricted = 0;
 }
 
 void Recorder::note_sent(const OutgoingCall& call) {
@@ -109,7 +114,7 @@ void Recorder::note_run(ActorRecord& actor, const MessageLayout& message, const 
 }
 
 void Recorder::add_call(const Track& track, const MessageLayout& message, const void* value) {
-    if (!track.slot || !track.shown) return;
+    if (!track.slot || track.shown == 0) return;
     const Messages& rpcs = world_.catalog->rpcs;
     const bool is_rpc = message.index < rpcs.size() && &rpcs[message.index] == &message;
     tape_->call(*track.slot, static_cast<std::uint32_t>(message.index + (is_rpc ? 0 : rpcs.size())),
@@ -142,8 +147,9 @@ void Recorder::review_due() {
     }
     due_.each([&](std::uint32_t index) {
         ActorRecord& actor = *world_.actors[index];
-        if (!has_ended(actor)) review(actor, viewer == nullptr);
-        due_.set(index, !has_ended(actor) && sight_.must_watch(actor));
+        if (has_ended(actor)) return due_.erase(index);
+        review(actor, viewer == nullptr);
+        due_.set(index, sight_.must_watch(actor) || track_of(actor).restricted != 0);
     });
 }
 

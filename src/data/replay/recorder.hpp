@@ -40,7 +40,8 @@ private:
     struct Track {
         std::uint32_t life = 0;
         std::optional<Slot> slot;
-        bool shown = false;
+        FieldMask shown = 0;
+        FieldMask restricted = 0;  ///< Lists whose items must be asked about on every tick.
         bool let_go = false;
     };
 

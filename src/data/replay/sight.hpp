@@ -25,6 +25,20 @@ public:
         return conditions.evaluate(facts) | conditions.evaluate(facts | initial_fact);
     }
 
+    /// Those that may have changed on this tick. A client does not note which.
+    [[nodiscard]] FieldMask edited(const ActorRecord& actor) const {
+        if (viewer_ == nullptr) return actor.layout->all_fields();
+        FieldMask fields = 0;
+        each_bit(actor.touched, [&](std::uint32_t component) {
+            fields |= actor.layout->fields_of_component[component];
+        });
+        return fields;
+    }
+
+    [[nodiscard]] bool restricts(const FieldLayout& field, ActorRecord& actor) const {
+        return viewer_ != nullptr && !restricted_keys(field, actor).empty();
+    }
+
     [[nodiscard]] ItemKeys denied(const FieldLayout& field, ActorRecord& actor) const {
         return viewer_ != nullptr ? denied_keys(field, actor, *viewer_) : ItemKeys{};
     }
@@ -39,17 +53,14 @@ public:
         return actor.torn_off || (viewer_ != nullptr && actor.layout->options().send_once);
     }
 
-    /// Whether what is recorded of it can change on a tick when nobody edits it.
-    [[nodiscard]] bool must_watch(ActorRecord& actor) const {
+    /// Whether what is recorded of it can change without an edit, restricted items aside.
+    [[nodiscard]] bool must_watch(const ActorRecord& actor) const {
         if (viewer_ == nullptr) {
             return actor.role == Role::autonomous_proxy || actor.drawn_frame == actor.world->frame;
         }
         const ClassLayout& layout = *actor.layout;
-        const auto has_secrets = [&](const FieldLayout& field) {
-            return !restricted_keys(field, actor).empty();
-        };
         return layout.field_conditions.tests_viewer() || layout.visible.tests_viewer() ||
-               leader_id(actor) || std::ranges::any_of(layout.fields, has_secrets);
+               leader_id(actor);
     }
 
 private:

@@ -65,6 +65,16 @@ if(FORETICK_BUILD_PROGRAMS AND UNIX)
         add_test(NAME Programs.${name} COMMAND bash ${script} ${name} $<TARGET_FILE_DIR:arena>)
         set_tests_properties(Programs.${name} PROPERTIES TIMEOUT 180)
     endforeach()
+
+    # Likewise in this one, which plays in the arena's window.
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/programs/window_test.py)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+    file(STRINGS ${script} names REGEX "^def test_")
+    list(TRANSFORM names REPLACE "^def test_([a-z_]*).*" "\\1")
+    foreach(name IN LISTS names)
+        add_test(NAME Window.${name} COMMAND python3 ${script} ${name} $<TARGET_FILE_DIR:arena>)
+        set_tests_properties(Window.${name} PROPERTIES TIMEOUT 180 SKIP_RETURN_CODE 77)
+    endforeach()
 endif()
 
 if(FORETICK_BUILD_PROGRAMS AND CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -1,4 +1,4 @@
-# arena-game is the rules and the bots, with no sockets and no drawing. Tests and benchmarks link it.
+# arena-game is the rules and the bots, with no sockets or drawing. Tests and benchmarks link it.
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules.toml)
 file(READ rules.toml rules HEX)
@@ -21,4 +21,10 @@ target_link_libraries(arena-game PUBLIC foretick::foretick foretick::data PRIVAT
 
 file(GLOB rest CONFIGURE_DEPENDS hosting/*.cpp window/*.cpp)
 target_sources(arena PRIVATE ${rest})
-target_link_libraries(arena PRIVATE arena-game)
+find_package(SDL2 2.0.18 REQUIRED)
+if(NOT TARGET foretick::imgui)
+    message(FATAL_ERROR "The arena needs Dear ImGui (libimgui-dev). FORETICK_BUILD_PROGRAMS=OFF leaves it out.")
+endif()
+target_compile_definitions(arena PRIVATE SDL_MAIN_HANDLED)
+target_link_libraries(arena PRIVATE arena-game SDL2::SDL2 foretick::imgui)
+set_target_properties(arena arena-game PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14) # LOCAL

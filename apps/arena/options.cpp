@@ -93,12 +93,27 @@ void describe_server(CLI::App& app, Flags& flags) {
     app.add_flag("--print-rules", flags.print_rules, "Print the built-in rules, to edit a copy");
 }
 
+void describe_replays(CLI::App& app, Options& options) {
+    app.add_option("--record", options.record, "Write a replay of the server, or else of a client")
+        ->type_name("FILE")
+        ->check(not_empty("a file"));
+    app.add_flag("--overwrite", options.overwrite, "Replace that file")->needs("--record");
+    app.add_flag("--verify", options.verify, "Play it back, and compare every tick")
+        ->needs("--record");
+    CLI::Option* replay = app.add_option("--replay", options.replay, "Watch a replay")
+                              ->type_name("FILE")
+                              ->check(not_empty("a file"));
+    for (const char* flag : {"--record", "--connect", "--listen", "--rules", "--seconds", "--bots"})
+        replay->excludes(flag);
+}
+
 void describe(CLI::App& app, Flags& flags) {
     app.option_defaults()->always_capture_default();
     app.add_flag("--headless", flags.headless, "Open no window");
     app.add_flag("--json", flags.options.json, "Print one line of JSON instead of text");
     describe_players(app, flags);
     describe_server(app, flags);
+    describe_replays(app, flags.options);
 }
 
 /// A window makes a longer match, with sends seldom enough to show what interpolation does.

@@ -31,6 +31,13 @@ std::string in_words(const ft::Faults& faults) {
 
 }  // namespace
 
+void say_aside(std::string line) { say(printable(std::move(line)), stderr); }
+
+int fail(const std::string& message, int status) {
+    say_aside("arena: " + message);
+    return status;
+}
+
 void Report::note(const std::string& line) const { say(line, options_.json ? stderr : stdout); }
 
 void Report::listening() const { note("Listening on " + address_); }
@@ -63,6 +70,21 @@ void Report::summary(const Tally& tally, std::optional<bool> converged) const {
     if (tally.corrections) line["corrections"] = *tally.corrections;
     if (converged) line["converged"] = *converged;
     say(line.dump());
+}
+
+void Report::playback(const ft::Replay& replay) const {
+    const std::int64_t played = replay.world().tick() - replay.info().first_tick + 1;
+    if (!options_.json) say(fmt::format("Played {} of {} ticks.", played, replay.info().ticks));
+    nlohmann::ordered_json scores = nlohmann::ordered_json::array();
+    for (const ft::Actor row : ranking(replay.world())) {
+        const auto& [name, seat, kills, deaths] = row.get<Contender>();
+        scores.push_back({{"name", name}, {"kills", kills}, {"deaths", deaths}});
+        if (!options_.json)
+            say(fmt::format("{:4} kills {:4} deaths  {}", kills, deaths, printable(name)));
+    }
+    const nlohmann::ordered_json line{
+        {"ticks", replay.info().ticks}, {"played", played}, {"scores", scores}};
+    if (options_.json) say(line.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
 }
 
 }  // namespace arena

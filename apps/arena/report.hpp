@@ -3,11 +3,18 @@
 #include <string>
 #include <utility>
 
+#include <foretick/data/replay.hpp>
+
 #include "arena/game/game.hpp"
 #include "arena/hosting/tally.hpp"
 #include "arena/options.hpp"
 
 namespace arena {
+
+/// One line on standard error. It may quote a file or the command line, and stays one line of text.
+void say_aside(std::string line);
+/// The same for a failure. Returns `status`.
+int fail(const std::string& message, int status);
 
 /// All that the arena prints on standard output: text for a person, or one line of JSON.
 class Report {
@@ -26,6 +33,9 @@ public:
 
     /// Nobody knows whether a match converged if its player left before the end.
     void summary(const Tally& tally, std::optional<bool> converged) const;
+
+    /// Where a replay stands, with the scores there.
+    void playback(const ft::Replay& replay) const;
 
 private:
     Options options_;

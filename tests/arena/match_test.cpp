@@ -58,6 +58,17 @@ TEST(ArenaBots, OnTheServerUseEveryPowerAndScore) {
     for (const ft::Error& problem : bed.problems()) ADD_FAILURE() << problem.message;
 }
 
+TEST(ArenaBots, LeaveAPersonAloneUntilTheFirstAttack) {
+    Ring ring;
+    ring.blue.client.disconnect();
+    ring.red.truth().apply("Truce");
+    add_server_bot(ring.bed.world(), 0, 1);
+    const auto hurt = [&] { return ring.red.health() < 100; };
+    EXPECT_FALSE(ring.bed.run_until(hurt, 30s));
+    ring.use(ring.red, "Shot");
+    EXPECT_TRUE(ring.bed.run_until(hurt, 30s));
+}
+
 TEST(ArenaBots, OnBadLinksHaveRejectionsAndConverge) {
     for (std::uint64_t seed = 1; seed <= 3; ++seed) {
         SCOPED_TRACE(seed);
@@ -65,7 +76,7 @@ TEST(ArenaBots, OnBadLinksHaveRejectionsAndConverge) {
             game(shipped_rules()),
             {.seed = seed, .link = {.latency = 75ms, .loss = 0.05}, .encrypted = false});
         ASSERT_TRUE(open_arena(bed.world()));
-        bed.server().on_join([&](ft::Player player) { player.control(enter(bed.world(), "")); });
+        bed.server().on_join([&](ft::Player player) { player.control(enter(bed.world(), {})); });
         std::vector<ft::Client*> clients;
         while (clients.size() < 4) {
             clients.push_back(&bed.join());

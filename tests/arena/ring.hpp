@@ -79,7 +79,7 @@ private:
         EXPECT_TRUE(open_arena(bed.world()));
         bed.server().on_join([this](ft::Player player) {
             const auto* hello = bed.server().request_of(player)->message<Introduction>();
-            player.control(enter(bed.world(), hello->name));
+            player.control(enter(bed.world(), *hello));
         });
         return bed;
     }

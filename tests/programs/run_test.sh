@@ -129,6 +129,77 @@ test_arena_takes_a_malformed_address_for_a_wrong_flag() {
     expect_error 2 '--connect: .*a port other than 0' --connect 127.0.0.1:0
 }
 
+test_arena_opens_a_window_on_the_dummy_driver() {
+    SDL_VIDEODRIVER=dummy expect_status 0 arena --seconds 2 --bots 2 --json
+    expect_line out '^\{"clients":3,.*"converged":true\}$'
+    SDL_VIDEODRIVER=none-such expect_error 1 'cannot open a window: none-such'
+}
+
+test_arena_plays_by_a_copy_of_its_rules_from_any_directory() {
+    bin=$(cd "$bin" && pwd)
+    cd "$scratch"
+    "$bin/arena" --print-rules | cmp - "$root/apps/arena/rules.toml" || fail "other rules are built in"
+    "$bin/arena" --print-rules | sed -E 's/^cancelled_by = .*/requires = ["Out.Dead"]/' >idle.toml
+    expect_status 0 arena --headless --seconds 1 --rules idle.toml --json
+    expect_equal "$(count out activations)" 0
+}
+
+test_arena_names_a_mistake_in_its_rules() {
+    local line rules=$root/apps/arena/rules.toml
+    line=$(grep -n '^on_apply = ."Burn"' "$rules" | cut -d: -f1)
+    sed "${line}s/Burn/Brun/" "$rules" >"$scratch/typo.toml"
+    expect_status 2 arena --rules "$scratch/typo.toml"
+    expect_line err "typo\.toml:$line: error: .*'Brun'"
+    sed '/^ShotRange/d' "$rules" >"$scratch/short.toml"
+    expect_status 2 arena --rules "$scratch/short.toml"
+    expect_line err "short\.toml: error: the arena needs the attribute 'ShotRange'"
+    expect_status 2 arena --rules "$scratch/absent.toml"
+    expect_line err 'absent\.toml: error: '
+}
+
+test_arena_takes_names_and_bots_up_to_their_limits() {
+    export SDL_VIDEODRIVER=dummy
+    expect_error 2 '--name: expected at most 24 bytes, but got 25' --name "$(printf '%025d' 0)"
+    expect_error 2 '--bots: expected 0 to 63, but got "64"' --bots 64
+    expect_status 0 arena --name "$(printf '%024d' 0)" --bots 63 --rtt 0 --seconds 0.1 --timeout 100 --json
+    expect_equal "$(count out clients)" 64
+}
+
+test_arena_records_what_plays_back() {
+    local file=$scratch/match ticks
+    expect_status 0 arena --headless --seconds 3 --bots 4 --record "$file" --verify
+    expect_line err 'Playback equals them on every tick'
+    ticks=$(sed -n 's/^Recorded \([0-9]*\) ticks.*/\1/p' "$scratch/err")
+    ((ticks > 180)) || fail "it recorded $ticks ticks"
+    expect_status 0 foretick inspect --json "$file"
+    expect_line out "\"ticks\": ?${ticks}[,}]"
+    expect_status 0 arena --replay "$file" --json
+    expect_equal "$(count out played)" "$ticks"
+    expect_line out '"name":"Amber"'
+}
+
+test_arena_records_on_a_client() {
+    start_server --seconds 2
+    expect_status 0 arena --connect "$address" --bots 2 --rtt 100 --record "$scratch/match" --verify
+    expect_line err 'Playback equals them on every tick'
+}
+
+test_arena_keeps_a_file_that_exists_and_refuses_to_play_it() {
+    echo notes >"$scratch/file"
+    expect_error 2 '--record: .*--overwrite' --record "$scratch/file"
+    expect_equal "$(<"$scratch/file")" notes
+    expect_error 2 'replay' --replay "$scratch/file"
+    expect_status 0 arena --seconds 0.1 --record "$scratch/file" --overwrite
+    expect_status 0 arena --replay "$scratch/file"
+}
+
+test_arena_plays_on_when_the_disk_is_full() {
+    ulimit -f 8
+    expect_status 1 arena --headless --seconds 5 --bots 8 --record "$scratch/match" --json
+    expect_equal "$(count out converged)" true
+    expect_line err '^arena: .*too large'
+}
+
 test_arena_names_a_port_in_use() {
     start_server
     expect_error 1 "'$address'.*already in use" --listen "$address"

@@ -45,6 +45,15 @@ bool is_clear(ft::Actor hero, glm::dvec2 to, double radius) {
     return !first_wall(hero.world(), {place_of(hero), 0}, {to, 0}, radius);
 }
 
+/// From 0 to 1.
+double need_for(ft::Actor hero, Pickup::Kind kind) {
+    const ft::AbilitySystem system = ft::abilities(hero);
+    if (kind == Pickup::Kind::frenzy) return 0.7;
+    return kind == Pickup::Kind::health
+               ? 0.7 - system.attribute("Health") / system.attribute("MaxHealth")
+               : 0.5 - system.attribute("Mana") / system.attribute("MaxMana");
+}
+
 bool use(ft::Actor hero, std::string_view power) {
     const bool ready = ft::abilities(hero).can_activate(power) == ft::Verdict::accepted;
     if (ready) ft::abilities(hero).press(power);
@@ -78,8 +87,9 @@ void Bot::look_around(ft::Actor hero) {
     for (const ft::Actor other : hero.world().actors<Hero>()) {
         const double distance = glm::distance(place_of(hero), place_of(other));
         if (other == hero || distance >= nearest || is_out(other)) continue;
-        if (ft::abilities(other).has_tag("State.Hidden") || !is_clear(hero, place_of(other), 0))
-            continue;
+        const ft::AbilitySystem theirs = ft::abilities(other);
+        if (theirs.has_tag("State.Hidden") || theirs.has_tag("State.Peaceful")) continue;
+        if (!is_clear(hero, place_of(other), 0)) continue;
         foe_ = other.id();
         nearest = distance;
     }
@@ -97,9 +107,8 @@ void Bot::choose_goal(ft::Actor hero) {
     };
     for (const ft::Actor actor : world.actors<Pickup>()) {
         const Pickup& pickup = actor.get<Pickup>();
-        const double appeal = pickup.kind == Pickup::Kind::frenzy ? 1 : 0.25;
-        if (world.tick() >= pickup.ready_at && dice_.chance(appeal) && go_to(pickup.position))
-            return;
+        if (world.tick() < pickup.ready_at || !dice_.chance(need_for(hero, pickup.kind))) continue;
+        if (go_to(pickup.position)) return;
     }
     for (int tries = 0; tries < 12; ++tries) {
         const double x = dice_.between(-half_floor.x, half_floor.x);
@@ -153,7 +162,7 @@ std::string bot_name(std::uint32_t number) {
 }
 
 ft::Actor add_server_bot(ft::World& world, std::uint32_t number, std::uint64_t seed) {
-    const ft::Actor hero = enter(world, bot_name(number));
+    const ft::Actor hero = enter(world, {bot_name(number)});
     hero.drive(Input{});
     world.spawn("Brain", Brain{Bot(ft::Random(seed + number).next()), hero.id()});
     return hero;

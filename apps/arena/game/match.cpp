@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <tuple>
 
 #include <glm/geometric.hpp>
 
@@ -65,13 +66,30 @@ ft::Actor contender_of(ft::Actor hero) {
     return contender.has<Contender>() ? contender : ft::Actor{};
 }
 
+std::vector<ft::Actor> ranking(const ft::World& world) {
+    std::vector<ft::Actor> rows;
+    for (const ft::Actor row : world.actors<Contender>()) rows.push_back(row);
+    std::ranges::sort(rows, {}, [](ft::Actor row) {
+        const Contender& it = row.get<Contender>();
+        return std::tuple(-std::int64_t{it.kills}, it.deaths, it.seat);
+    });
+    return rows;
+}
+
+std::string printable(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
+    return text;
+}
+
 ft::Result<> open_arena(ft::World& world) { return world.change_level("Arena"); }
 
-ft::Actor enter(ft::World& world, std::string name) {
+ft::Actor enter(ft::World& world, const Introduction& who) {
     const std::uint32_t seat = free_seat(world);
-    std::ranges::replace_if(name, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
-    if (name.empty()) name = "Player " + std::to_string(seat + 1);
-    return spawn_hero(world, world.spawn("Contender", Contender{std::move(name), seat}));
+    const std::string name =
+        who.name.empty() ? "Player " + std::to_string(seat + 1) : printable(who.name);
+    const ft::Actor hero = spawn_hero(world, world.spawn("Contender", Contender{name, seat}));
+    if (who.person) ft::abilities(hero).apply("Truce");
+    return hero;
 }
 
 void start_match(ft::World& world, ft::Duration length) {
@@ -80,7 +98,9 @@ void start_match(ft::World& world, ft::Duration length) {
 
 void describe_match(ft::Game& game) {
     const ft::MaxBytes name{max_name_bytes};
-    game.join_message<Introduction>().field("name", &Introduction::name, name);
+    game.join_message<Introduction>()
+        .field("name", &Introduction::name, name)
+        .field("person", &Introduction::person);
     game.component<Match>("Match").field("ends_at", &Match::ends_at);
     game.component<Contender>("Contender")
         .field("name", &Contender::name, name)

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <foretick/foretick.hpp>
 
@@ -31,7 +32,8 @@ struct Contender {
 
 /// What a client says when it joins.
 struct Introduction {
-    std::string name;
+    std::string name{};
+    bool person = false;  ///< One who gets a truce, to look around in.
 };
 
 /// A client that has not heard yet counts as waiting.
@@ -40,13 +42,19 @@ Stage stage_of(const ft::World& world);
 /// An empty handle for what is no hero, and on a client while the contender is on its way.
 ft::Actor contender_of(ft::Actor hero);
 
+/// The contenders, the best first.
+std::vector<ft::Actor> ranking(const ft::World& world);
+
+/// With a question mark for each control character, as names and messages are shown.
+std::string printable(std::string text);
+
 // For the server.
 
 /// Loads the level. Heroes may then enter, and stand still until the match starts.
 ft::Result<> open_arena(ft::World& world);
 
 /// Puts a name on the scoreboard, and returns its hero. Both go when the hero is destroyed.
-ft::Actor enter(ft::World& world, std::string name);
+ft::Actor enter(ft::World& world, const Introduction& who);
 
 void start_match(ft::World& world, ft::Duration length);
 

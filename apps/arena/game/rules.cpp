@@ -14,16 +14,16 @@ namespace {
 constexpr const char* built_in_name = "apps/arena/rules.toml";
 
 constexpr std::array needed_tags{
-    "Out.Dead",      "Out.Benched",   "Debuff.Burning",  "Debuff.Stunned", "Immune.Harm",
-    "Immune.Debuff", "State.Dashing", "State.Sprinting", "State.Hidden",   "State.Frenzied",
-    "Cue.Shot",      "Cue.Blast",     "Cue.Shockwave"};
+    "Out.Dead",       "Out.Benched",   "Debuff.Burning",  "Debuff.Stunned", "Immune.Harm",
+    "Immune.Debuff",  "State.Dashing", "State.Sprinting", "State.Hidden",   "State.Frenzied",
+    "State.Peaceful", "Cue.Shot",      "Cue.Blast",       "Cue.Shockwave"};
 constexpr std::array needed_attributes{
     "MaxHealth", "MaxMana",   "MaxStamina",    "Health",          "Mana",      "Stamina",
     "Damage",    "ShotRange", "FireballSpeed", "ShockwaveRadius", "DashSpeed", "DashTime",
     "DoorReach", "DoorTime",  "PickupTime",    "SentryTime"};
-constexpr std::array needed_effects{"Wound",    "Scorch",   "Stun", "Zap",     "Sprinting",
-                                    "Exertion", "Recovery", "Heal", "Refresh", "Frenzy",
-                                    "Refill",   "Death",    "Bench"};
+constexpr std::array needed_effects{"Wound",    "Scorch",   "Stun",  "Zap",     "Sprinting",
+                                    "Exertion", "Recovery", "Heal",  "Refresh", "Frenzy",
+                                    "Refill",   "Death",    "Bench", "Truce"};
 
 bool same_name(std::string_view a, std::string_view b) {
     const auto lower = [](unsigned char c) { return std::tolower(c); };

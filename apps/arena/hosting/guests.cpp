@@ -15,7 +15,7 @@ constexpr ft::Duration time_for_goodbyes = 100ms;
 
 /// As `ft::connect`, but with faults laid over the socket.
 ft::Result<Guest> dial(const ft::Game& game, const std::vector<ft::Address>& addresses,
-                       const Options& options, const std::string& name, std::uint64_t seed) {
+                       const Options& options, const Introduction& who, std::uint64_t seed) {
     ft::Result<std::unique_ptr<ft::Link>> socket = ft::open_udp_towards(addresses);
     if (!socket) return tl::unexpected(socket.error());
     auto link = std::make_unique<ft::FaultyLink>(std::move(*socket), options.faults, seed);
@@ -26,9 +26,7 @@ ft::Result<Guest> dial(const ft::Game& game, const std::vector<ft::Address>& add
     if (!client) return tl::unexpected(client.error());
     client->world().on_problem(
         [](const ft::Error& problem) { fmt::print(stderr, "arena: {}\n", problem.message); });
-    return client->introduce(Introduction{name}).map([&] {
-        return Guest{std::move(*client), faults};
-    });
+    return client->introduce(who).map([&] { return Guest{std::move(*client), faults}; });
 }
 
 bool has_undecided_commands(const ft::Client& client) {
@@ -45,10 +43,11 @@ ft::Result<Guests> Guests::connect(const ft::Game& game, const std::string& addr
     ft::Random seeds(options.seed);
     Guests guests;
     for (int bot = options.window ? -1 : 0; bot < options.bots; ++bot) {
-        const std::string name = bot < 0 ? options.name : bot_name(bot);
-        ft::Result<Guest> guest = dial(game, *addresses, options, name, seeds.next());
+        const bool person = bot < 0;
+        const Introduction who{person ? options.name : bot_name(bot), person};
+        ft::Result<Guest> guest = dial(game, *addresses, options, who, seeds.next());
         if (!guest) return tl::unexpected(guest.error());
-        if (bot >= 0) guest->client.sample<Input>(Bot(seeds.next()));
+        if (!person) guest->client.sample<Input>(Bot(seeds.next()));
         guests.guests_.push_back(std::move(*guest));
     }
     return guests;

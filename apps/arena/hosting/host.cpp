@@ -30,7 +30,7 @@ Host::Host(ft::Server server, const Options& options)
 
 void Host::welcome(ft::Player player) {
     ft::World& world = server_.world();
-    player.control(enter(world, server_.request_of(player)->message<Introduction>()->name));
+    player.control(enter(world, *server_.request_of(player)->message<Introduction>()));
     entrants_[player.id()].audit = open_audit(world, player);
     if (stage_of(world) == Stage::waiting && std::ssize(entrants_) >= options_.players_here())
         start_match(world, options_.length);

@@ -73,8 +73,8 @@ void Session::close() {
     if (!host_) guests_->leave(longest_delay_);
 }
 
-Stage Session::stage() const {
-    return stage_of(host_ ? host_->server().world() : guests_->all().front().client.world());
+ft::World& Session::world() const {
+    return host_ ? host_->server().world() : guests_->all().front().client.world();
 }
 
 }  // namespace arena

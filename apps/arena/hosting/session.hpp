@@ -25,9 +25,11 @@ public:
     [[nodiscard]] const std::string& address() const { return address_; }
     /// Null if it is in another process.
     [[nodiscard]] const ft::Server* server() const { return host_ ? &host_->server() : nullptr; }
+    /// The server's, or else the first player's.
+    [[nodiscard]] ft::World& world() const;
     /// There must be a player here.
     [[nodiscard]] Guest& first_guest() { return guests_->first(); }
-    [[nodiscard]] Stage stage() const;
+    [[nodiscard]] Stage stage() const { return stage_of(world()); }
     [[nodiscard]] Tally tally() const { return guests_ ? guests_->tally() : host_->tally(); }
 
 private:

@@ -40,6 +40,8 @@ if(Python3_FOUND)
     set(python Python3::Interpreter -B)
     add_test(NAME Limits.ThePageNamesRealTests
         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/limits/page_test.py)
+    add_test(NAME Wire.ASecondDecoderReadsTheMatch COMMAND ${python}
+        ${CMAKE_CURRENT_SOURCE_DIR}/wire/decoder/decoder_test.py $<TARGET_FILE:test-wire>)
 endif()
 
 # A game may have exceptions and RTTI off, so every public header must compile without them.

@@ -30,6 +30,7 @@ target_link_libraries(test-replay PRIVATE foretick::data)
 target_sources(test-replay PRIVATE guarantees/random_game.cpp)
 target_link_libraries(test-limits PRIVATE foretick::data)
 target_link_libraries(test-panels PRIVATE foretick::imgui)
+target_link_libraries(test-fuzz PRIVATE fuzz-targets)
 target_link_libraries(test-threads PRIVATE foretick::tbb Threads::Threads)
 # For these files only, since a path among the flags keeps checkouts from sharing compiled objects.
 set_source_files_properties(data/scenarios_test.cpp replay/kept_test.cpp

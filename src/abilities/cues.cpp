@@ -1,7 +1,9 @@
 #include "abilities/audience.hpp"
 #include "abilities/stage.hpp"
+#include "abilities/veil.hpp"
 #include "abilities/wire.hpp"
 #include "foretick/prediction/events.hpp"
+#include "foretick/world/concealment.hpp"
 
 namespace ft::detail::abilities {
 namespace {
@@ -9,6 +11,21 @@ namespace {
 bool is_predictable_cue(const Operation& operation, Id tag, Id audience, ActorId instigator) {
     return is_predictable(operation, audience, instigator) &&
            is_predictable(operation, operation.book.tags[tag].audience, instigator);
+}
+
+/// With its instigator and without. Both have one key, so either confirms a prediction.
+void emit_in_two_forms(const Operation& operation, const Actor& shown_on, CueEvent cue,
+                       const std::function<bool(Player)>& hears) {
+    const Actor instigator = operation.world.find(cue.data.instigator);
+    for (const bool concealed : {false, true}) {
+        const auto is_meant = [&](Player viewer) {
+            return is_concealed(instigator, viewer) == concealed && hears(viewer);
+        };
+        if (concealed && std::ranges::none_of(operation.world.players(), is_meant)) return;
+        if (concealed) cue.data.instigator = veiled_id;
+        const ScopedPredictionWindow same(operation.step(), operation.step().key());
+        shown_on.emit(Sealed<CueEvent>{cue}, is_meant);
+    }
 }
 
 }  // namespace
@@ -23,12 +40,15 @@ void emit_cue(Operation& operation, const CueEvent& cue, Id audience) {
     const Actor avatar = avatar_of(operation.actor, operation.state);
     const Actor& shown_on = avatar ? avatar : operation.actor;
     const Id tag_audience = operation.book.tags[cue.tag].audience;
-    if (audience == audience::everyone && tag_audience == audience::everyone)
+    const bool veils = operation.authority && may_be_veiled(operation.actor, cue);
+    if (audience == audience::everyone && tag_audience == audience::everyone && !veils)
         return shown_on.emit(Sealed<CueEvent>{cue});
-    shown_on.emit(Sealed<CueEvent>{cue}, [&](Player viewer) {
+    const auto hears = [&](Player viewer) {
         return sees(operation.runtime, audience, operation.actor, instigator, viewer) &&
                sees(operation.runtime, tag_audience, operation.actor, instigator, viewer);
-    });
+    };
+    veils ? emit_in_two_forms(operation, shown_on, cue, hears)
+          : shown_on.emit(Sealed<CueEvent>{cue}, hears);
 }
 
 void add_cue(Operation& operation, Stage& stage, CueState cue, const CueData& data) {

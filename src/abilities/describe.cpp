@@ -5,6 +5,7 @@
 #include "abilities/show.hpp"
 #include "abilities/tags.hpp"
 #include "abilities/ticks.hpp"
+#include "abilities/veil.hpp"
 #include "abilities/wire.hpp"
 #include "foretick/session/game.hpp"
 
@@ -19,28 +20,38 @@ struct Restriction {
     Id first = audience::everyone;
     Id second = audience::everyone;
     ActorId instigator;
+    bool veils = false;
 };
+
+template <class Item>
+constexpr bool names_actors = !std::is_same_v<Item, AttributeState>;
 
 /// `restriction(book, key, item)` says who may see each item of a list.
 template <class Component, class Map, class Owner, class Function>
 void restrict(ComponentBuilder<Component>& component, Map Owner::* list, Function restriction) {
+    using Item = typename Map::mapped_type;
     const auto of = [=](const Actor& actor, std::int64_t key) {
         const auto* item =
             (actor.get<Component>().*list).find(static_cast<typename Map::key_type>(key));
-        return item != nullptr ? restriction(runtime_of(actor).book, key, *item) : Restriction{};
+        if (item == nullptr) return Restriction{};
+        Restriction found = restriction(runtime_of(actor).book, key, *item);
+        if constexpr (names_actors<Item>) found.veils = may_be_veiled(actor, *item);
+        return found;
     };
     component.restrict_items(
         list,
         [=](Actor actor, std::int64_t key) {
             const Restriction it = of(actor, key);
-            return it.first != audience::everyone || it.second != audience::everyone;
+            return it.first != audience::everyone || it.second != audience::everyone || it.veils;
         },
         [=](Actor actor, Player viewer, std::int64_t key) {
             const Restriction it = of(actor, key);
+            if (it.first == audience::everyone && it.second == audience::everyone) return true;
             const Actor system = ft::abilities(actor).actor();
             return system && sees(runtime_of(actor), it.first, system, it.instigator, viewer) &&
                    sees(runtime_of(actor), it.second, system, it.instigator, viewer);
         });
+    if constexpr (names_actors<Item>) component.redact_items(list, veiled<Item>);
 }
 
 template <class Item>

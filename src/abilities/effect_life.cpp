@@ -152,7 +152,8 @@ void review_effects(Operation& operation) {
 
 bool can_follow(const Operation& operation, const EffectState& effect, const Magnitude& magnitude) {
     if (magnitude.snapshot || !(magnitude.attribute || magnitude.code)) return false;
-    if (!effect.instigator || (magnitude.attribute && magnitude.of == Party::target)) return true;
+    if (effect.instigator == ActorId{} || (magnitude.attribute && magnitude.of == Party::target))
+        return true;
     return operation.world.find(effect.instigator).role() >= Role::autonomous_proxy;
 }
 

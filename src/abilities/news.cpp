@@ -10,6 +10,9 @@ namespace {
 /// Longer than any news of a run can come after its end.
 constexpr Duration remembered = std::chrono::seconds(30);
 
+constexpr Duration look_interval = std::chrono::milliseconds(500);
+constexpr int looks_before_giving_up = 10;
+
 void call_listeners(const Actor& actor, const RunEvent& news, const Prediction& outcome) {
     const Runtime& runtime = runtime_of(actor);
     const AbilityChange change{
@@ -33,17 +36,32 @@ void tell_end(Runtime& runtime, const Actor& actor, const RunEvent& news,
     call_listeners(actor, news, outcome);
 }
 
+const RunState* find_run(const Actor& actor, RunHandle run) {
+    return actor && actor.has<Abilities>() ? actor.get<Abilities>().runs.find(run) : nullptr;
+}
+
+/// The server tells of an end only to the owner of that moment. So it never tells a client that has
+/// lost the actor, even if only for a while that the client did not see.
+void watch_for_lost_end(const Actor& actor, RunEvent news, int looks_without_it) {
+    actor.world().after(look_interval, [=](Step& /*step*/) mutable {
+        const Told* told = actor ? find_told(runtime_of(actor), actor, news.run) : nullptr;
+        if (told == nullptr || told->ended != no_tick) return;
+        const bool gone = actor.role() == Role::autonomous_proxy && !find_run(actor, news.run);
+        if (actor.owned_here() && (!gone || looks_without_it < looks_before_giving_up))
+            return watch_for_lost_end(actor, news, gone ? looks_without_it + 1 : 0);
+        news.ending = Ending::cancelled;
+        tell_end(runtime_of(actor), actor, news, Prediction::decided(Verdict::accepted));
+    });
+}
+
 void tell_start(Runtime& runtime, const Actor& actor, RunEvent news, const Prediction& outcome) {
     if (find_told(runtime, actor, news.run) != nullptr) return;
     const Tick oldest = actor.world().tick() - actor.world().ticks(remembered);
     std::erase_if(runtime.told, [&](const Told& told) { return told.ended < oldest; });
     runtime.told.push_back({actor, news.run, news.ability});
+    watch_for_lost_end(actor, {news.ability, news.run}, 0);
     news.ending.reset();
     call_listeners(actor, news, outcome);
-}
-
-const RunState* find_run(const Actor& actor, RunHandle run) {
-    return actor && actor.has<Abilities>() ? actor.get<Abilities>().runs.find(run) : nullptr;
 }
 
 /// A start that never happened is followed by an end, and such an end by a new start.

@@ -3,6 +3,7 @@
 #include "abilities/runner.hpp"
 #include "abilities/stage.hpp"
 #include "abilities/tags.hpp"
+#include "abilities/veil.hpp"
 #include "foretick/prediction/events.hpp"
 
 // How a run of an ability starts, and how it ends.
@@ -157,7 +158,8 @@ void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> e
         return;
     Scope scope(operation);
     scope.name(static_cast<std::uint32_t>(handle));
-    actor.emit(Sealed<RunEvent>{news});
+    actor.emit(
+        Sealed<RunEvent>{veiled(actor, actor.world().find(actor.owner()), news).value_or(news)});
 }
 
 void Runner::start_passives(std::vector<GrantHandle>& tried) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "prediction/history.hpp"
 #include "prediction/inputs.hpp"
 
 namespace ft::detail {
@@ -17,7 +18,7 @@ public:
             end = parts_.back().offset + info.type.size;
         }
         if (!parts_.empty())
-            frames_.resize(static_cast<std::size_t>(world.catalog->ticks(max_prediction)) + 1);
+            frames_.resize(static_cast<std::size_t>(world.catalog->ticks(max_history)) + 1);
     }
 
     void save(Tick tick) {

@@ -5,6 +5,7 @@
 
 #include "core/scalar.hpp"
 #include "core/signature.hpp"
+#include "prediction/history.hpp"
 #include "replication/restricted_items.hpp"
 #include "world/lifecycle.hpp"
 
@@ -49,7 +50,7 @@ std::string difference_text(const FieldLayout& field, Value state, const Value& 
 PredictedActor::PredictedActor(ActorRecord& actor)
     : actor_(handle(actor)),
       fields_(actor.layout->predicted),
-      history_(static_cast<std::size_t>(actor.world->catalog->ticks(max_prediction)) + 1),
+      history_(static_cast<std::size_t>(actor.world->catalog->ticks(max_history)) + 1),
       kept_(actor.block) {}
 
 ActorRecord* PredictedActor::record() const {

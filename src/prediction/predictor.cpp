@@ -13,7 +13,7 @@ Predictor::Predictor(WorldState& world, const Presenter& presenter, Fades& fades
     : world_(world),
       presenter_(presenter),
       fades_(fades),
-      history_ticks_(world.catalog->ticks(max_prediction)),
+      history_ticks_(world.catalog->ticks(max_history)),
       commands_(world),
       outside_(world) {
     world.predict_spawn = std::bind_front(&Predictor::spawn, this);
@@ -55,7 +55,6 @@ bool Predictor::reconcile(GroupReceiver& group) {
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
     drop_departed();
     Findings findings{.reshaped = release_absent()};
-    findings.reshaped |= std::exchange(rewound_, false);
     if (!other_commands || !compare(tick, findings)) return false;
     if (*other_commands && !findings.correction)
         findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
@@ -142,9 +141,9 @@ void Predictor::advance(const Timeline& timeline) {
     const std::int64_t delay = timeline.input_tick() - until;
 
     if (timeline.input_tick() < std::exchange(timeline_tick_, timeline.input_tick())) {
-        // The timeline has gone back. The next group puts the actors right.
-        rewound_ = true;
+        // The timeline has gone back. So must the actors, or commands would run on them twice.
         input_tick_ = world_.tick = std::max(until, world_.group_tick);
+        if (!members_.empty()) roll_back(world_.group_tick, false);
     }
     world_.tick = std::max(world_.tick, until - history_ticks_);
     input_tick_ = std::max(input_tick_, world_.tick);

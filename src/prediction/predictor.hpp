@@ -97,7 +97,6 @@ private:
     Tick resimulating_from_;
     Tick input_tick_ = never;
     Tick timeline_tick_ = never;
-    bool rewound_ = false;
     bool sends_on_this_tick_ = false;
     std::deque<PredictedActor> members_;  // A tick may add one while another is in use.
     std::vector<Actor> arrivals_;

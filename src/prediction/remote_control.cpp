@@ -45,8 +45,11 @@ void RemoteControl::accept(const InputRun& run, Tick newest, Duration until_next
     if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input)
         return;
     auto steered = std::ranges::find(steered_, run.actor, &Steered::actor);
-    if (steered == steered_.end())
+    if (steered == steered_.end()) {
         steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog, *run.input)});
+        // It may have had this actor a moment ago, and still be repeating a press that ran then.
+        steered->newest_press = keys_.last_press(world_.tick);
+    }
     const Tick oldest = world_.tick + 1 - lateness_limit_;
     const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
     Tick tick = newest - run.age - run.count;

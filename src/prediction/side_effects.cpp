@@ -4,6 +4,7 @@
 
 #include "core/signature.hpp"
 #include "prediction/events.hpp"
+#include "replication/censor.hpp"
 #include "replication/messages.hpp"
 
 namespace ft::detail {
@@ -81,7 +82,7 @@ std::uint32_t hash_member(ActorRecord& member, FieldMask fields, PlayerRecord* v
         const FieldLayout& field = member.layout->fields[index];
         bits.clear();
         write_value(field.format(), member.block.at(field.offset), bits, Precision::exact);
-        if (viewer != nullptr) take_items(denied_keys(field, member, *viewer), bits);
+        if (viewer != nullptr) Censor(field, member, *viewer).apply(bits);
         hash = hash * 31 + hash_of(bits);
     });
     return hash;

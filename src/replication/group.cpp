@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/scalar.hpp"
+#include "replication/censor.hpp"
 #include "replication/mirror.hpp"
 
 namespace ft::detail {
@@ -52,7 +53,7 @@ GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMas
     FirstSend first{actor.id, fields, fields != 0 ? actor.block : Value()};
     each_bit(fields, [&](std::uint32_t index) {
         const FieldLayout& field = actor.layout->fields[index];
-        erase_items(denied_keys(field, actor, *actor.predictor), field, first.state);
+        Censor(field, actor, *actor.predictor).apply(field, first.state);
     });
     return first;
 }
@@ -60,14 +61,14 @@ GroupSender::FirstSend GroupSender::take_first_send(ActorRecord& actor, FieldMas
 GroupListSender::Added GroupSender::add_list(ActorRecord& actor, std::uint32_t index,
                                              const Value& state) {
     const FieldLayout& field = actor.layout->fields[index];
-    const ItemKeys denied = denied_keys(field, actor, *actor.predictor);
-    const bool whole = denied.empty() && &state == &actor.block;
+    const Censor censor(field, actor, *actor.predictor);
+    const bool whole = censor.idle() && &state == &actor.block;
     if (whole && (actor.touched >> field.component & 1) == 0) {
         if (const auto added = lists_.add_again(actor, index)) return *added;
     }
     list_.clear();
     write_value(field.format(), state.at(field.offset), list_, Precision::exact);
-    take_items(denied, list_);
+    censor.apply(list_);
     return lists_.add(actor, index, list_.bytes(), whole);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replication/censor.hpp"
+
 namespace ft::detail {
 namespace {
 
@@ -116,7 +118,13 @@ bool Mirrors::show_restricted(Mirror& mirror, const RestrictedItems& list) {
             if (visible != had && mirror.unread != 0) return false;
             if (visible) keys.push_back(item.key);
         }
-        viewer.show_items(observer.slot, list, keys);
+        std::vector<KeyedItem> redacted;
+        if (!keys.empty())
+            redacted = redacted_items(field, *mirror.actor, viewer.player(), Precision::quantised);
+        const bool as_before =
+            own != nullptr ? own->redacts(list.field, redacted) : redacted.empty();
+        if (!as_before && mirror.unread != 0) return false;
+        viewer.show_items(observer.slot, list, keys, redacted);
     }
     return true;
 }

@@ -32,6 +32,28 @@ FieldMask undo_simulation(const Replica& replica, ActorRecord& actor) {
     return fields & replica.known;
 }
 
+/// What is left of an earlier stay, whose ending is still on its way, must not show through. False
+/// if the actor must end for that.
+bool forget_earlier_stay(ActorRecord& actor, const Sample& sample) {
+    const ClassLayout& layout = *actor.layout;
+    const bool predicted = sample.tick <= actor.predicted_until ||
+                           (sample.head.member && actor.role == Role::autonomous_proxy);
+    if (!predicted && !actor.placement) return false;
+    const Value placed = actor.placement ? placed_state(actor) : Value();
+    layout.copy_fields(layout.resetting & ~(predicted ? layout.predicted : 0), actor.block,
+                       placed ? placed : layout.defaults);
+    return true;
+}
+
+/// Whether a spawn of this class has been predicted, and no group has said yet which actor it is.
+bool awaits_match(const WorldState& world, const ClassLayout& layout) {
+    return std::ranges::any_of(world.keyed_spawns, [&](const Actor& spawn) {
+        const ActorRecord* actor = Access::record(spawn);
+        return actor != nullptr && actor->layout == &layout &&
+               source_of(actor->id) == IdSource::client;
+    });
+}
+
 }  // namespace
 
 bool Presenter::show(Tick drawn) {
@@ -119,6 +141,7 @@ void Presenter::apply(Sample& sample) {
     if (actor == nullptr && (since == never || !head.ending)) actor = attach(replica, sample);
     const bool behind =
         std::exchange(replica.behind, actor == nullptr || actor->replica != replica.serial);
+    if (actor == nullptr && head.ending) keep_unseen(replica, sample);
     if (replica.behind) return;
 
     // Groups are applied as they arrive, so one may have overtaken this sample.
@@ -197,7 +220,8 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
         (actor->role == Role::autonomous_proxy || sample.head.member || sample.head.ending))
         return nullptr;
     if (suspended) end_actor(*std::exchange(actor, nullptr), EndReason::destroyed);  // It lives on.
-    if (actor == nullptr && sample.head.member && sample.tick <= world_.group_tick) {
+    if (actor == nullptr && sample.head.member &&
+        (sample.tick <= world_.group_tick || awaits_match(world_, layout))) {
         keep_unseen(replica, sample);
         return nullptr;
     }
@@ -206,16 +230,8 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
         (actor != nullptr && (actor->role == Role::authority || actor->replica > replica.serial)))
         return nullptr;
     replica.behind |= replica.actor != Actor{};
-    if (actor != nullptr && !actor->placement) {
-        // What is left of an earlier stay, whose ending is still on its way, must not show through.
-        const bool predicted = sample.tick <= actor->predicted_until ||
-                               (sample.head.member && actor->role == Role::autonomous_proxy);
-        if (predicted) {
-            layout.copy_fields(layout.resetting & ~layout.predicted, actor->block, layout.defaults);
-        } else {
-            end_actor(*std::exchange(actor, nullptr), EndReason::out_of_relevancy);
-        }
-    }
+    if (actor != nullptr && !forget_earlier_stay(*actor, sample))
+        end_actor(*std::exchange(actor, nullptr), EndReason::out_of_relevancy);
     if (actor == nullptr && source_of(replica.id) == IdSource::server) {
         actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
         arrivals_.push_back(handle(actor));
@@ -226,12 +242,19 @@ ActorRecord* Presenter::attach(Replica& replica, const Sample& sample) {
     return actor;
 }
 
-/// What the group has had and lost since must not appear again, but its calls need an actor.
+/// What the group has had and lost since must not appear again, nor what it may yet match with a
+/// predicted spawn. But their calls need an actor, with its last state.
 void Presenter::keep_unseen(Replica& replica, const Sample& sample) {
     if (source_of(replica.id) != IdSource::server) return;
-    ActorRecord* actor = allocate_actor(world_, *replica.layout, Role::simulated_proxy, replica.id);
+    const ClassLayout& layout = *replica.layout;
+    ActorRecord* actor = find_even_suspended(world_, replica.id);
+    if (actor != nullptr &&
+        (actor->alive() || actor->layout != &layout || sample.tick <= actor->predicted_until))
+        return;
+    if (actor == nullptr) actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
     if (actor == nullptr) return;
-    write_fields(replica, *actor, replica.known, 0, sample.lanes.data());
+    write_fields(replica, *actor, replica.known, layout.resetting & ~replica.known,
+                 sample.lanes.data());
     suspend_actor(*actor, EndReason::destroyed);
 }
 
@@ -300,7 +323,8 @@ bool Presenter::has_replica(ActorId id) const {
 
 bool Presenter::has_shown_past(const ActorRecord& actor, Tick tick) const {
     const auto is_past = [&](const std::shared_ptr<Replica>& replica) {
-        return replica && replica->serial == actor.replica && replica->shown_at > tick;
+        return replica && replica->id == actor.id && replica->serial == actor.replica &&
+               replica->shown_at > tick;
     };
     return actor.replica != 0 &&
            std::ranges::any_of(receiver_.slots_, is_past, &Receiver::Slot::replica);

@@ -106,7 +106,8 @@ bool Presenter::is_ready(const Subject& subject, Replica*& replica) {
         if (replica == nullptr) return true;
     }
     return replica != nullptr &&
-           (replica->ending || shows_tick(*replica, living(replica->actor), subject.tick));
+           (replica->ending ||
+            shows_tick(*replica, find_even_suspended(world_, replica->id), subject.tick));
 }
 
 void Presenter::run(const Call& call, Replica* replica) {

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include "replication/censor.hpp"
+
 namespace ft::detail {
 
 bool PrivateLists::show(const Format& format, const RestrictedItems& list, const ItemKeys& keys,
-                        Tick now) {
+                        const std::vector<KeyedItem>& redacted, Tick now) {
     if (keys.empty() && !lists_.contains(list.field)) return false;
     List& own = lists_[list.field];
-    if (!list.changed && own.keys == keys) return false;
+    if (!list.changed && own.keys == keys && same_items(own.redacted, redacted)) return false;
     own.keys = keys;
+    own.redacted = redacted;
     std::vector<KeyedItem> items;
     for (const KeyedItem& item : list.items) {
         if (std::ranges::binary_search(keys, item.key)) items.push_back(item);
     }
+    replace_items(redacted, items);
     BitWriter bytes;
     write_items(items, bytes);
     return own.items.update(format, bytes.bytes(), now);
@@ -22,6 +26,11 @@ bool PrivateLists::show(const Format& format, const RestrictedItems& list, const
 bool PrivateLists::shows(std::uint32_t field, std::int64_t key) const {
     const auto list = lists_.find(field);
     return list != lists_.end() && std::ranges::binary_search(list->second.keys, key);
+}
+
+bool PrivateLists::redacts(std::uint32_t field, const std::vector<KeyedItem>& redacted) const {
+    const auto list = lists_.find(field);
+    return list != lists_.end() ? same_items(list->second.redacted, redacted) : redacted.empty();
 }
 
 const PackedField* PrivateLists::of(std::uint32_t field) const {

@@ -12,9 +12,12 @@ class PrivateLists {
 public:
     /// Makes those of the list's items that have `keys` the ones shown. Returns whether that is
     /// news.
-    bool show(const Format& format, const RestrictedItems& list, const ItemKeys& keys, Tick now);
+    bool show(const Format& format, const RestrictedItems& list, const ItemKeys& keys,
+              const std::vector<KeyedItem>& redacted, Tick now);
 
     [[nodiscard]] bool shows(std::uint32_t field, std::int64_t key) const;
+    /// Whether these are the ones that it shows in place of the list's own.
+    [[nodiscard]] bool redacts(std::uint32_t field, const std::vector<KeyedItem>& redacted) const;
     /// Null if there is nothing to add to the mirror's.
     [[nodiscard]] const PackedField* of(std::uint32_t field) const;
     [[nodiscard]] FieldMask changed_since(Tick since) const;
@@ -28,6 +31,7 @@ public:
 private:
     struct List {
         ItemKeys keys;
+        std::vector<KeyedItem> redacted;
         PackedField items;
     };
 

@@ -17,6 +17,11 @@ std::size_t heap_of(const Sample& sample) {
     return bytes;
 }
 
+/// Orders the stays of one actor as they were on the server, in whatever order they arrive.
+std::uint64_t serial_from(const Sample& first) {
+    return 2 * static_cast<std::uint64_t>(first.tick.number) + (first.head.ending ? 1 : 2);
+}
+
 }  // namespace
 
 void Replica::recount() {
@@ -195,11 +200,12 @@ Sample* Receiver::read_record(SlotIndex index, Tick tick, BitReader& in) {
 
     Replica& replica = *slot.replica;
     Sample& sample = push_sample(slot.replica);
-    sample.tick = tick;
     sample.head = head;
     replica.member = head.member;
     read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick, in);
     sample.lanes = replica.lanes;
+    sample.tick = tells_its_tick(head) ? std::min(tick, read_closing_tick(in)) : tick;
+    if (replica.serial == 0) replica.serial = serial_from(sample);
     if (replica.ended_at) {
         samples_.pop_back();
         return nullptr;
@@ -214,7 +220,7 @@ Sample* Receiver::read_record(SlotIndex index, Tick tick, BitReader& in) {
     }
     if (tick == tick_) keep_version(replica);
     if (head.ending) {
-        replica.ended_at = tick;
+        replica.ended_at = sample.tick;
         departing_.push_back(slot.replica);
         if (head.ending == Ending::concealed) concealed_.push_back(slot.replica);
     }
@@ -234,7 +240,6 @@ bool Receiver::admit_spawn(SlotIndex index, const RecordHead& head) {
     *replica = {.layout = head.spawn,
                 .id = head.id,
                 .slot = index,
-                .serial = ++replicas_so_far_,
                 .spawned_in = unsettled_.back().sequence,
                 .charge = MemoryCharge(charged_)};
     replica->lanes.resize(head.spawn->field_of_lane.size());

@@ -19,7 +19,7 @@ struct Replica {
     const ClassLayout* layout = nullptr;
     ActorId id;
     SlotIndex slot = 0;
-    std::uint64_t serial = 0;
+    std::uint64_t serial = 0;  ///< Higher for a later stay of the same actor.
 
     // As received.
     Sequence spawned_in = 0;
@@ -118,7 +118,6 @@ private:
     double drawn_tick_ = 0;
     LevelVisit level_;
     double progress_ = 0;
-    std::uint64_t replicas_so_far_ = 0;
 
     Ring<Sample> samples_;
     std::vector<std::shared_ptr<Replica>>

@@ -6,6 +6,7 @@ namespace ft::detail {
 namespace {
 
 constexpr unsigned ending_bits = 3;
+constexpr unsigned closing_order = 16;
 /// In an ending's place, so that other records pay nothing: receipts follow, and then the record.
 constexpr Ending receipts_first{(1U << ending_bits) - 1};
 constexpr unsigned mask_group = 8;
@@ -97,6 +98,12 @@ void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* 
         for (const Leaf& leaf : field.leaves)
             write_lanes(leaf.number, &mirror->lanes[leaf.lane], out, origin_of(head, now));
     });
+    if (tells_its_tick(head))
+        out.write_number(static_cast<std::uint64_t>(now.number), closing_order);
+}
+
+Tick read_closing_tick(BitReader& in) {
+    return {static_cast<std::int64_t>(in.read_number(closing_order) & max_tick.number)};
 }
 
 void prepare_record(Mirror& mirror, const Catalog& catalog, BitWriter& scratch) {

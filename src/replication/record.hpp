@@ -44,6 +44,13 @@ struct RecordHead {
     const PrivateLists* private_lists = nullptr;  ///< On the server, if the viewer has any.
 };
 
+/// An ending is repeated as it was written, and may arrive when the actor has come back. Then its
+/// state must not pass for the newer, so the record finishes with its tick.
+inline bool tells_its_tick(const RecordHead& head) {
+    return head.ending == Ending::out_of_relevancy && head.has_state;
+}
+Tick read_closing_tick(BitReader& in);
+
 /// `mirror` may be null if there are no fields. Keyed lists send their changes after `since`.
 void write_record(const RecordHead& head, const Catalog& catalog, const Mirror* mirror, Tick since,
                   Tick now, BitWriter& out);

@@ -69,7 +69,8 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     const FieldMask elsewhere = mirror.large | (slot.member ? layout.predicted : 0);
     // A spawn is whole even for a member, in case it arrives before the group does.
     const FieldMask given = slot.spawn_acked ? later : first | later;
-    const FieldMask sendable = given & ~(slot.spawn_acked ? elsewhere : mirror.large);
+    const FieldMask unsent = slot.spawn_acked ? elsewhere : mirror.large;
+    const FieldMask sendable = given & ~unsent;
     if (sendable == slot.sendable && later == slot.allowed && was_member == slot.member)
         return false;
 
@@ -83,7 +84,7 @@ bool Viewer::allow(SlotIndex index, FieldMask first, FieldMask later) {
     slot.sendable = sendable;
     slot.movable = layout.moving_lanes_of(later & ~elsewhere);
     slot.forced &= sendable | layout.resetting;
-    if (const FieldMask forced = slot.sent ? gained | (withdrawn & ~elsewhere) : 0; forced != 0) {
+    if (const FieldMask forced = slot.sent ? gained | (withdrawn & ~unsent) : 0; forced != 0) {
         slot.forced |= forced;
         slot.forced_at = now();
         mark_dirty(index);
@@ -125,10 +126,11 @@ void Viewer::apply_changes(SlotIndex index, const Changes& changes) {
     if (slot.streamed && slot.settled()) ledger_.make_plain(index, mirror);
 }
 
-void Viewer::show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys) {
+void Viewer::show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys,
+                        const std::vector<KeyedItem>& redacted) {
     if (keys.empty() && !private_.contains(index)) return;
     const Format& format = mirrors_[slots_[index].actor].layout->fields[list.field].format();
-    if (private_[index].show(format, list, keys, now()))
+    if (private_[index].show(format, list, keys, redacted, now()))
         apply_changes(index, {.fields = field_bit(list.field)});
 }
 
@@ -237,7 +239,9 @@ void Viewer::close(SlotIndex index, Ending ending) {
     }
     head.ending = ending;
     head.hot.reset();
-    if (calls && ending != Ending::concealed) head.calls = calls.mapped().reliable_before;
+    if (ending != Ending::concealed)
+        head.calls = std::max(calls_on_departed_, calls ? calls.mapped().reliable_before : 0);
+    if (ending == Ending::out_of_relevancy) calls_on_departed_ = head.calls;
     write_record(head, slot, new_ending(index, *actor.layout));
     private_.erase(index);
     slot.state = Slot::State::closing;
@@ -250,7 +254,8 @@ void Viewer::bury(const ClassLayout& layout, ActorId id) {
     const SlotIndex index = take_slot();
     slots_[index].state = Slot::State::closing;
     set_awaited(slots_[index], loading_.since == now());
-    const RecordHead head{.ending = Ending::destroyed, .spawn = &layout, .id = id};
+    const RecordHead head{
+        .ending = Ending::destroyed, .calls = calls_on_departed_, .spawn = &layout, .id = id};
     detail::write_record(head, *player_.world->catalog, nullptr, never, now(),
                          new_ending(index, layout));
 }

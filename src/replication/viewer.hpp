@@ -99,7 +99,8 @@ public:
     }
 
     /// Says which of a list's restricted items the viewer may see now.
-    void show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys);
+    void show_items(SlotIndex index, const RestrictedItems& list, const ItemKeys& keys,
+                    const std::vector<KeyedItem>& redacted);
     /// Null if it has none of that actor.
     [[nodiscard]] const PrivateLists* private_lists(SlotIndex index) const;
 
@@ -206,6 +207,8 @@ private:
     Loading loading_;
 
     std::uint64_t reliable_calls_ = 0;
+    // Up to the last on an actor that has left. It may be back, so every removal waits for them.
+    std::uint64_t calls_on_departed_ = 0;
     Word keyed_events_ = 0;  // Sent so far, modulo 2^32.
     PendingReceipts receipts_;
     std::map<SlotIndex, Calls> calls_;

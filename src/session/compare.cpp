@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "foretick/session/test_bed.hpp"
+#include "replication/censor.hpp"
 #include "session/server_state.hpp"
 
 namespace ft {
@@ -34,13 +35,13 @@ bool agrees(std::size_t index, ActorRecord& ours, const ActorRecord& theirs, Pla
             bool predicted) {
     const FieldLayout& field = ours.layout->fields[index];
     const FieldLayout& their_field = theirs.layout->fields[index];
-    const ItemKeys denied = denied_keys(field, ours, viewer);
-    if (denied.empty())
+    const Censor censor(field, ours, viewer);
+    if (censor.idle())
         return agrees(field, ours.block, theirs.block.at(their_field.offset), predicted);
     Value expected = ours.block;
     Value found = theirs.block;
-    erase_items(denied, field, expected);
-    if (predicted) erase_items(denied, their_field, found);
+    censor.apply(field, expected);
+    if (predicted) erase_items(censor.denied, their_field, found);
     return agrees(field, expected, found.at(their_field.offset), predicted);
 }
 

@@ -6,6 +6,7 @@
 #include "world/lifecycle.hpp"
 #include "world/notifications.hpp"
 #include "world/ownership.hpp"
+#include "world/sight.hpp"
 
 namespace ft::detail {
 namespace {
@@ -91,10 +92,15 @@ void ServerState::run_tick() {
     play_for_host(world, played_for_host_);
     if (world.shows()) host_view_.note_tick(world);
     tell_witness();
-    if (lobby && !sends_on(tick)) return;  // What has happened adds up until the next send.
+    if (lobby && !sends_on(tick)) {
+        // What has happened adds up until the next send.
+        for (; held_back_ < world.outbox.size(); ++held_back_)
+            conceal_call(world.outbox[held_back_]);
+        return;
+    }
     if (lobby) lobby->replicate();
     world.outbox.clear();
-    played_for_host_ = witnessed_ = 0;
+    played_for_host_ = held_back_ = witnessed_ = 0;
     poses.record(static_cast<double>(tick.number));
     retire(world);
     if (lobby) lobby->flush();

@@ -49,7 +49,8 @@ private:
     std::vector<Actor> hosts_actors_;
     Time now_;
     std::size_t played_for_host_ = 0;  // How far into the outbox, which may last several ticks.
-    std::size_t witnessed_ = 0;        // The same.
+    std::size_t held_back_ = 0;
+    std::size_t witnessed_ = 0;  // The same.
     bool stopping_ = false;
     bool updating_ = false;
     std::optional<Time> epoch_;  // The time of tick zero of those counted below.

@@ -6,7 +6,7 @@
 namespace ft::playground {
 namespace {
 
-constexpr std::uint64_t history_ticks = 120;
+constexpr std::uint64_t history_ticks = 180;
 
 /// Runs one update of the bed, and returns how many ticks the client resimulated in it.
 std::uint64_t resimulated_in_an_update(Scene& scene) {
@@ -94,10 +94,10 @@ TEST(OldCorrections, OneFromBeforeTheHistorySnapsWithBoundedWork) {
     Scene scene({.link = {.latency = 50ms}, .encrypted = false});
     scene.input.move = {1, 0};
     scene.warm_up();
-    scene.bed.link(scene.client).set_faults(scene.link, {.latency = 2500ms});
+    scene.bed.link(scene.client).set_faults(scene.link, {.latency = 3500ms});
     scene.hero.edit<Body>().position.y = 10;
     std::uint64_t longest = 0;
-    for (const Time end = scene.bed.now() + 4s; scene.bed.now() < end;)
+    for (const Time end = scene.bed.now() + 5s; scene.bed.now() < end;)
         longest = std::max(longest, resimulated_in_an_update(scene));
     EXPECT_EQ(longest, history_ticks);
     EXPECT_EQ(scene.pawn().get<Body>().position.y, 10);

@@ -1,0 +1,322 @@
+// Faults that the fault simulator found, each brought about on purpose.
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "foretick/abilities/describe.hpp"
+#include "replication/stage.hpp"
+
+namespace stage {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct Secret {
+    int code = 0;
+};
+struct Ballast {
+    std::vector<std::uint8_t> bytes;
+};
+struct Build {};
+struct Button {
+    bool down = false;
+};
+
+const ft::Condition lit = !ft::when::switched("dark");
+
+ft::Game game_with_secret(const ft::Condition& allowed) {
+    ft::Game game = make_game();
+    game.component<Secret>("Secret").field("code", &Secret::code, allowed, ft::WhenHidden::reset);
+    return game;
+}
+
+TEST(Races, ACallMadeInConcealmentStaysHiddenIfItsActorShowsBeforeTheNextSend) {
+    ft::Game game = make_game();
+    add_class(game, "Spy", {.visible = lit});
+    ft::TestBed bed(game, {.server = {.send_rate = 15}});
+    const Guest guest(bed);
+    const ft::Actor spy = bed.world().spawn("Spy");
+    spy.set_switch("dark", true);
+    ASSERT_TRUE(bed.run_until([&] { return bed.world().tick().number % 4 == 0; }));
+    ASSERT_TRUE(spy.call(Shout{1}));
+    bed.run_ticks(1);
+    spy.set_switch("dark", false);
+    ASSERT_TRUE(spy.call(Shout{2}));
+    bed.run(1s);
+    EXPECT_THAT(guest.log.shouts, ElementsAre(2));
+}
+
+TEST(Races, APlacedActorForgetsItsSecretsIfItReturnsBeforeItsEndingArrives) {
+    ft::Game game = game_with_secret(ft::when::owner);
+    add_class<Secret>(game, "Safe", {.visible = lit});
+    game.level("Bank").place("safe", "Safe", ft::Placement::no_delete);
+    const ft::Faults usual{.latency = 200ms};
+    ft::TestBed bed(game, {.link = usual});
+    ASSERT_TRUE(bed.world().change_level("Bank"));
+    const Guest guest(bed);
+    const ft::Actor safe = bed.world().placed("safe");
+    safe.set_owner(guest.player);
+    safe.edit<Secret>().code = 7;
+    bed.run(1s);
+    ASSERT_EQ(guest.copy(safe).get<Secret>().code, 7);
+
+    bed.link(guest.client).set_faults(usual, {.loss = 1});
+    safe.set_switch("dark", true);
+    safe.set_owner(ft::Player{});
+    bed.run_ticks(2);
+    bed.link(guest.client).set_faults(usual, usual);
+    safe.set_switch("dark", false);
+    bed.run(2s);
+    EXPECT_EQ(guest.copy(safe).get<Secret>().code, 0);
+}
+
+TEST(Races, AMemberThatNoGroupShowedStillLosesAHiddenField) {
+    ft::Game game = game_with_secret(lit);
+    std::vector<int> codes_at_ends;
+    add_class<Secret>(game, "Key").on_end([&](ft::Actor key, ft::EndReason /*reason*/) {
+        if (key.role() != ft::Role::authority) codes_at_ends.push_back(key.get<Secret>().code);
+    });
+    ft::TestBed bed(game);
+    const Guest guest(bed);
+    bed.link(guest.client).set_faults({.loss = 1}, {});
+    const ft::Actor key = bed.world().spawn("Key", Secret{7});
+    bed.run(moment);
+    bed.pause(guest.client);
+    guest.player.control(key);
+    bed.run(moment);
+    key.set_switch("dark", true);
+    bed.run(moment);
+    key.destroy();
+    bed.run(moment);
+    bed.pause(guest.client, false);
+    bed.run(1s);
+    EXPECT_THAT(codes_at_ends, ElementsAre(0));
+}
+
+TEST(Races, ACallOnAMemberThatCameAndWentDuringAHitchRunsWithItsState) {
+    ft::Game game = make_game();
+    add_class(game, "Hero");
+    ft::TestBed bed(game);
+    const Guest guest(bed);
+    bed.pause(guest.client);
+    const ft::Actor hero = bed.world().spawn("Hero");
+    guest.player.control(hero);
+    bed.run(moment);
+    hero.edit<Body>().value = 5;
+    ASSERT_TRUE(hero.call(Shout{1}));
+    bed.run(moment);
+    hero.destroy();
+    bed.run(moment);
+    bed.pause(guest.client, false);
+    bed.run(1s);
+    EXPECT_THAT(guest.log.shouts, ElementsAre(1));
+    EXPECT_THAT(guest.log.values_at_shouts, ElementsAre(5));
+}
+
+/// An actor is called as it leaves, in packets that are lost, and is back before they are missed.
+struct Return {
+    Return() {
+        guest.look_from(0);
+        bed.run(1s);
+        bed.link(guest.client).set_faults(usual, {.loss = 1});
+        crate = bed.world().spawn("Crate", Body{.value = 1});
+        EXPECT_TRUE(crate.call(Shout{1}));
+        bed.run_ticks(1);
+        crate.edit<Body>() = at(100);
+        bed.run_ticks(2);
+        bed.link(guest.client).set_faults(usual, usual);
+        crate.edit<Body>() = {.value = 2};
+    }
+
+    static ft::Game game() {
+        ft::Game game = make_game();
+        add_class(game, "Crate", {.relevant_within = 10, .grace = 0s});
+        return game;
+    }
+
+    static constexpr ft::Faults usual{.latency = 200ms};
+    ft::TestBed bed{game(), {.link = usual}};
+    Guest guest{bed};
+    ft::Actor crate;
+};
+
+TEST(Races, AnEarlierStayThatArrivesLateDoesNotTurnTheActorBack) {
+    Return scene;
+    scene.bed.run(2s);
+    EXPECT_THAT(scene.guest.log.values_at_shouts, ElementsAre(2));
+    EXPECT_THAT(scene.guest.log.ended, IsEmpty());
+    EXPECT_TRUE(converged(scene.bed));
+}
+
+TEST(Races, ARemovalWaitsForTheCallsOfAnEarlierStay) {
+    Return scene;
+    scene.bed.run_ticks(5);
+    scene.crate.destroy();
+    scene.bed.run(2s);
+    EXPECT_THAT(scene.guest.log.values_at_shouts, ElementsAre(2));
+    EXPECT_THAT(scene.guest.log.ended, ElementsAre(ft::EndReason::destroyed));
+}
+
+TEST(Races, APressRunsOnceThoughItsActorIsTakenAwayAndGivenBack) {
+    ft::Game game = make_game();
+    game.input<Button>().field("down", &Button::down, ft::press);
+    add_class(game, "Hero").on_input([](ft::Actor hero, const Button& button, ft::Step& /*step*/) {
+        if (button.down) ++hero.edit<Body>().value;
+    });
+    ft::TestBed bed(game);
+    const Guest guest(bed);
+    const ft::Actor hero = bed.world().spawn("Hero");
+    guest.player.control(hero);
+    bool down = false;
+    guest.client.sample<Button>([&] { return Button{std::exchange(down, false)}; });
+    bed.run(1s);
+    bed.link(guest.client).set_faults({}, {.loss = 1});  // So it goes on repeating the press.
+    down = true;
+    ASSERT_TRUE(bed.run_until([&] { return hero.get<Body>().value == 1; }));
+    guest.player.release(hero);
+    bed.run_ticks(2);
+    guest.player.control(hero);
+    bed.run(1s);
+    EXPECT_EQ(hero.get<Body>().value, 1);
+}
+
+TEST(Races, APredictedSpawnHasNoTwinWhileItsGroupIsLate) {
+    ft::Game game = make_game({.name = "stage", .tick_rate = 30});
+    game.component<Ballast>("Ballast").field("bytes", &Ballast::bytes, ft::MaxBytes{4000});
+    game.command<Build>("Build");
+    add_class(game, "Turret", {.lifespan = 1s});
+    game.actor<Ballast>("Hero").on_command([](ft::Actor /*hero*/, const Build&, ft::Step& step) {
+        step.world().spawn("Turret", Body{.value = static_cast<int>(step.stamp().number)});
+        return ft::Verdict::accepted;
+    });
+    ft::TestBed bed(game, {.link = {.latency = 50ms, .loss = 0.2}});
+    const Guest guest(bed);
+    const ft::Actor hero = bed.world().spawn("Hero");
+    guest.player.control(hero);
+    ASSERT_TRUE(bed.run_until([&] { return guest.has(hero); }));
+    for (int tick = 0; tick < 200; ++tick) {
+        hero.edit<Ballast>().bytes.assign(4000, static_cast<std::uint8_t>(tick + 1));
+        if (tick % 10 == 0) guest.client.pawn().command(Build{});
+        bed.run_ticks(1);
+        std::set<int> stamps;
+        for (const ft::Actor turret : guest.client.world().actors<Body>())
+            ASSERT_TRUE(stamps.insert(turret.get<Body>().value).second) << "on tick " << tick;
+    }
+    EXPECT_GT(guest.client.stats().commands_accepted, 10);
+}
+
+/// A hero with its owner, another client, and a spy that only the other may see.
+struct Haunting {
+    explicit Haunting(ft::Duration latency = 50ms)
+        : bed(game(), {.link = {.latency = latency}}),
+          owner(bed.join()),
+          other(bed.join()),
+          hero(bed.world().spawn("Hero", ft::Abilities{.mode = ft::ReplicationMode::full})),
+          spy(bed.world().spawn("Spy")) {
+        bed.player(owner).control(hero);
+        spy.set_owner(bed.player(other));
+        spy.set_switch("dark", true);
+        for (const char* ability : {"Pay", "Rest", "Flinch"}) ft::abilities(hero).grant(ability);
+        bed.run(1s + 4 * latency);
+    }
+
+    ft::Game game() {
+        using Kind = ft::StepRule::Kind;
+        ft::Game game({.name = "haunting", .tick_rate = 30});
+        game.actor<ft::Abilities>("Hero");
+        game.actor<ft::Abilities>("Spy", {.visible = lit || ft::when::owner});
+        ft::describe_abilities(game)
+            .rules({.tags = {"Curse", "Shove"},
+                    .attributes = {{.name = "Coins", .base = 100}},
+                    .effects = {{.name = "Curse", .duration = 5s, .period = 1s, .cues = {"Curse"}}},
+                    .abilities = {{.name = "Pay", .cost = {{"Coins", 1}}},
+                                  {.name = "Rest", .steps = {{.kind = Kind::wait, .amount = 2}}},
+                                  {.name = "Flinch",
+                                   .triggers = {{"Shove"}},
+                                   .steps = {{.kind = Kind::wait, .amount = 1}}}}})
+            .on_cue("",
+                    [this](const ft::Cue& cue) {
+                        named[&cue.actor.world()].push_back(cue.instigator == spy.id());
+                    })
+            .on_ability([this](const ft::AbilityChange& change) {
+                const ft::World* world = &change.actor.world();
+                running[world] += change.ending ? -1 : 1;
+                if (!change.ending) named[world].push_back(change.payload.instigator == spy.id());
+            });
+        return game;
+    }
+
+    [[nodiscard]] ft::AbilitySystem at(const ft::Client& client) const {
+        return ft::abilities(client.world().find(hero.id()));
+    }
+
+    std::map<const ft::World*, std::vector<bool>> named;  ///< Whether each thing named the spy.
+    std::map<const ft::World*, int> running;
+    ft::TestBed bed;
+    ft::Client& owner;
+    ft::Client& other;
+    ft::Actor hero;
+    ft::Actor spy;
+};
+
+TEST(ConcealedInstigator, IsNamedOnlyToThoseWhoMaySeeIt) {
+    Haunting game;
+    ft::abilities(game.hero).apply("Curse", {.instigator = game.spy, .cause = game.spy});
+    ft::abilities(game.hero).send_event("Shove", {.instigator = game.spy.id()});
+    game.bed.run(2500ms);
+    // The cue began, came on and pulsed twice. Only the owner hears of the ability.
+    EXPECT_THAT(game.named[&game.owner.world()], ElementsAre(false, false, false, false, false));
+    EXPECT_THAT(game.named[&game.other.world()], ElementsAre(true, true, true, true));
+    EXPECT_FALSE(game.at(game.owner).effects().at(0).context.instigator);
+    EXPECT_FALSE(game.at(game.owner).effects().at(0).context.cause);
+    EXPECT_EQ(game.at(game.other).effects().at(0).context.instigator, game.spy.id());
+    EXPECT_EQ(game.at(game.other).effects().at(0).context.cause, game.spy.id());
+
+    game.spy.set_switch("dark", false);
+    game.bed.run(500ms);
+    EXPECT_EQ(game.at(game.owner).effects().at(0).context.instigator, game.spy.id());
+    EXPECT_THAT(game.bed.problems(), IsEmpty());
+}
+
+TEST(Races, ARoundTripOfTwoSecondsNeedsNoCorrection) {
+    Haunting game(1s);
+    const std::uint64_t before = game.owner.stats().corrections;
+    game.at(game.owner).activate("Pay");
+    game.bed.run(4s);
+    EXPECT_EQ(ft::abilities(game.hero).attribute("Coins"), 99);
+    EXPECT_EQ(game.owner.stats().corrections, before);
+}
+
+TEST(Races, AClockThatGoesBackPaysNothingTwice) {
+    Haunting game;
+    // After a stall the clock goes back to before this request, and no state comes for a while.
+    game.bed.pause(game.bed.server());
+    game.bed.run(800ms);
+    game.at(game.owner).activate("Pay");
+    game.bed.run(200ms);
+    game.bed.pause(game.bed.server(), false);
+    ft::Tick newest = game.owner.world().tick();
+    ASSERT_TRUE(game.bed.run_until([&] {
+        const ft::Tick tick = game.owner.world().tick();
+        return tick < std::exchange(newest, tick);
+    }));
+    game.bed.link(game.owner).set_faults({}, {.loss = 1});
+    EXPECT_EQ(game.at(game.owner).attribute("Coins"), 100);
+    game.bed.run(1500ms);
+    EXPECT_EQ(game.at(game.owner).attribute("Coins"), 99);
+}
+
+TEST(Races, AnOwnerThatLosesTheActorHearsTheEndOfItsAbilities) {
+    Haunting game;
+    game.at(game.owner).activate("Rest");
+    game.bed.run(500ms);
+    ASSERT_EQ(game.running[&game.owner.world()], 1);
+    game.bed.player(game.other).control(game.hero);
+    game.bed.run(1s);
+    EXPECT_EQ(game.running[&game.owner.world()], 0);
+}
+
+}  // namespace
+}  // namespace stage

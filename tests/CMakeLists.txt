@@ -45,6 +45,15 @@ if(Python3_FOUND)
         ${CMAKE_CURRENT_SOURCE_DIR}/wire/decoder/decoder_test.py $<TARGET_FILE:test-wire>)
 endif()
 
+target_link_libraries(test-fleet PRIVATE
+    foretick::fleet nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
+if(FORETICK_BUILD_PROGRAMS)
+    set_source_files_properties(fleet/programs_test.cpp
+        PROPERTIES COMPILE_DEFINITIONS FORETICK_PROGRAMS="$<TARGET_FILE_DIR:fleet>")
+else()
+    set_source_files_properties(fleet/programs_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 # A game may have exceptions and RTTI off, so every public header must compile without them.
 if(NOT MSVC)
     set(public ${PROJECT_SOURCE_DIR}/include)
@@ -85,3 +94,4 @@ if(FORETICK_BUILD_PROGRAMS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
         ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py $<TARGET_FILE:foretick-command>)
     set_tests_properties(Pages.open_in_chromium PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endif()
+add_dependencies(fleet-client test-fleet foretick-command) # TEMP

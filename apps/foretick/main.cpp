@@ -13,6 +13,7 @@
 
 #include "check.hpp"
 #include "inspect.hpp"
+#include "keys.hpp"
 #include "output.hpp"
 #include "sim.hpp"
 
@@ -73,8 +74,10 @@ template <class Whole>
 void add_whole(CLI::App& app, const std::string& flag, std::optional<Whole>& number,
                const std::string& help) {
     const auto read = [&number, flag](const std::string& text) {
+        const bool is_hex = text.starts_with("0x");
         const auto [end, error] =
-            std::from_chars(text.data(), text.data() + text.size(), number.emplace());
+            std::from_chars(text.data() + (is_hex ? 2 : 0), text.data() + text.size(),
+                            number.emplace(), is_hex ? 16 : 10);
         if (error != std::errc{} || *end != '\0')
             throw CLI::ValidationError(flag, "expected a whole number, but got '" + text + "'");
     };
@@ -120,6 +123,36 @@ CLI::App* add_inspect(CLI::App& parent, InspectFlags& flags) {
     return &app;
 }
 
+CLI::App* add_keygen(CLI::App& parent, NewFile& file) {
+    CLI::App& app = *parent.add_subcommand("keygen", "Make a key for a backend and its servers");
+    const auto take = [&file](const std::string& path) { file.path = path; };
+    app.add_option_function<std::string>("FILE", take, "Only you may read it")->required();
+    app.add_flag("--overwrite", file.overwrite, "Replace the file if it exists");
+    return &app;
+}
+
+CLI::App* add_token(CLI::App& parent, TokenFlags& flags) {
+    CLI::App& app = *parent.add_subcommand("token", "Print a connect token for one client");
+    ft::TokenOptions& options = flags.options;
+    app.add_option("--key-file", flags.key_file, "The server's key")->required();
+    app.add_option("--server", flags.server, "Its public address, as HOST:PORT")->required();
+    add_whole(app, "--client-id", flags.client_id, "Who the client is");
+    app.get_option("--client-id")->required();
+    app.add_option("--user-data", flags.user_data, "Text for the server, at most 256 bytes");
+    const auto add_seconds = [&](const char* flag, std::chrono::seconds& time, const char* help) {
+        const auto take = [&time](double seconds) {
+            time = std::chrono::ceil<std::chrono::seconds>(ft::from_seconds(seconds));
+        };
+        add_quantity(app, flag, 86'400, {{"s", 1}}, take, help);
+    };
+    add_seconds("--lifetime", options.lifetime,
+                "Seconds to connect in, as on the server; 30 by default");
+    add_seconds("--timeout", options.timeout,
+                "Seconds that either side may be silent; 10 by default");
+    add_whole(app, "--protocol-id", flags.protocol_id, "The game's, if it sets one");
+    return &app;
+}
+
 }  // namespace
 }  // namespace command
 
@@ -132,6 +165,10 @@ int main(int argc, char** argv) {
     const CLI::App* sim = command::add_sim(app, sim_flags);
     command::InspectFlags inspect_flags;
     const CLI::App* inspect = command::add_inspect(app, inspect_flags);
+    command::NewFile key_file;
+    const CLI::App* keygen = command::add_keygen(app, key_file);
+    command::TokenFlags token_flags;
+    const CLI::App* token = command::add_token(app, token_flags);
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForHelp& help) {
@@ -143,6 +180,8 @@ int main(int argc, char** argv) {
     if (check->parsed()) return command::check(check_flags);
     if (sim->parsed()) return command::sim(sim_flags);
     if (inspect->parsed()) return command::inspect(inspect_flags);
+    if (keygen->parsed()) return command::keygen(key_file);
+    if (token->parsed()) return command::token(token_flags);
     fmt::print(stderr, "{}", app.help());
     return command::exit_bad_input;
 }

@@ -7,13 +7,11 @@
 #include "world/ownership.hpp"
 
 namespace ft::detail {
-namespace {
 
-void notify(const auto& handler, const auto&... arguments) {
-    if (handler) handler(arguments...);
+void Lobby::notify(auto LobbyHandlers::* event, const auto&... arguments) const {
+    if (watcher.*event) (watcher.*event)(arguments...);
+    if (handlers_.*event) (handlers_.*event)(arguments...);
 }
-
-}  // namespace
 
 Lobby::Lobby(WorldState& world, const LobbyHandlers& handlers, Replicator& replicator,
              std::unique_ptr<Listener> listener, const ServerOptions& options,
@@ -148,15 +146,16 @@ void Lobby::admit(PeerIndex index) {
                                  : recognise(applicant.peer, std::nullopt);
     if (returning) {
         seat(index, *Access::record(returning));
-        return notify(handlers_.rejoin, returning);
+        return notify(&LobbyHandlers::rejoin, returning);
     }
+    if (!closed.empty()) return end(index, {DisconnectReason::refused, closed});
     if (members_.size() >= options_.listen.max_clients)
         return end(index, {DisconnectReason::server_full});
     PlayerRecord& player = add_player(world_, false);
     environment_.entropy(members_[player.id].secret);
     seat(index, player);
     spawn_state(player);
-    notify(handlers_.join, handle(player));
+    notify(&LobbyHandlers::join, handle(player));
 }
 
 void Lobby::seat(PeerIndex index, PlayerRecord& player) {
@@ -214,11 +213,11 @@ void Lobby::disconnected(PeerIndex index, const Disconnect& why) {
     member.expiry = now_ + options_.rejoin_window;
     member.why = reason;
     absent_.push_back(player.id());
-    notify(handlers_.drop, player);
+    notify(&LobbyHandlers::drop, player);
 }
 
 void Lobby::refused(const Address& from, const Disconnect& why) {
-    notify(handlers_.refusal, from, why);
+    notify(&LobbyHandlers::refusal, from, why);
 }
 
 void Lobby::remove_expired() {
@@ -232,7 +231,7 @@ void Lobby::remove_expired() {
 }
 
 void Lobby::remove(PlayerId player, const Disconnect& why) {
-    notify(handlers_.leave, world_.facade.find(player), why);
+    notify(&LobbyHandlers::leave, world_.facade.find(player), why);
     members_.erase(player);
     std::erase(absent_, player);
     remove_player(*find_player(world_, player));

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "session/applicant.hpp"
@@ -48,13 +49,16 @@ public:
     }
     [[nodiscard]] Seat* seat_of(PlayerId player) const;
     [[nodiscard]] std::optional<JoinRequest> request_of(PlayerId player) const;
-    [[nodiscard]] const Listener& listener() const { return *listener_; }
+    [[nodiscard]] Listener& listener() const { return *listener_; }
 
     void keep_history(bool keep);
     /// Null unless one is kept.
     [[nodiscard]] const ServerHistory* history() const { return history_.get(); }
 
     Buffer join_data;  ///< For each welcome.
+    /// For what hosts the game, such as a fleet. It hears first, and has no say in admission.
+    LobbyHandlers watcher;
+    std::string closed;  ///< Unless it is empty, new players are refused with this text.
 
 private:
     /// A connection, from the transport's handshake on.
@@ -81,6 +85,7 @@ private:
     void disconnected(PeerIndex index, const Disconnect& why) override;
     void refused(const Address& from, const Disconnect& why) override;
 
+    void notify(auto LobbyHandlers::* event, const auto&... arguments) const;
     bool greet(PeerIndex index, Bytes message);
     [[nodiscard]] Player recognise(const Peer& peer,
                                    const std::optional<RejoinSecret>& secret) const;

@@ -11,6 +11,9 @@ function(foretick_precompiled_headers target)
     foretick_own_target(${target})
     target_compile_features(${target} PRIVATE cxx_std_20)
     target_link_libraries(${target} PRIVATE fmt::fmt glm::glm tl::expected)
+    # Otherwise Clang refuses what the compiler cache hands back.
+    target_compile_options(${target} PRIVATE
+        "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
     list(TRANSFORM ARGN REPLACE ".+" "<\\0>")
     target_precompile_headers(${target} PRIVATE ${ARGN})
 endfunction()

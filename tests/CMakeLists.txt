@@ -63,7 +63,8 @@ if(NOT MSVC)
     file(GENERATE OUTPUT public_headers.cpp CONTENT "${includes}")
     add_library(public-headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/public_headers.cpp)
     foretick_own_target(public-headers)
-    target_compile_options(public-headers PRIVATE -fno-exceptions -fno-rtti)
+    target_compile_options(public-headers PRIVATE
+        -fno-exceptions -fno-rtti -Wmissing-field-initializers)
     target_link_libraries(public-headers PRIVATE foretick::foretick)
 endif()
 
@@ -94,4 +95,3 @@ if(FORETICK_BUILD_PROGRAMS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
         ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py $<TARGET_FILE:foretick-command>)
     set_tests_properties(Pages.open_in_chromium PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endif()
-add_dependencies(fleet-client test-fleet foretick-command) # TEMP

@@ -27,4 +27,3 @@ if(NOT TARGET foretick::imgui)
 endif()
 target_compile_definitions(arena PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(arena PRIVATE arena-game SDL2::SDL2 foretick::imgui)
-set_target_properties(arena arena-game PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14) # LOCAL

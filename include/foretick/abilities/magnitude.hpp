@@ -31,10 +31,10 @@ struct Magnitude {
     friend Magnitude operator*(Magnitude magnitude, double factor);
     friend Magnitude operator+(Magnitude magnitude, double term);
 
-    Name attribute;
-    Name caller;
-    Name code;
-    Name curve;
+    Name attribute{};
+    Name caller{};
+    Name code{};
+    Name curve{};
     Party of = Party::instigator;
     bool base = false;     ///< Reads the attribute's base rather than its current value.
     bool snapshot = true;  ///< Is worked out once, when the effect is applied.

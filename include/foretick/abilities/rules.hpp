@@ -45,8 +45,8 @@ struct TagRule {
     TagRule(Name tag, Name audience = {}) : name(std::move(tag)), visible_to(std::move(audience)) {}
     // NOLINTEND(google-explicit-constructor)
 
-    Name name;        ///< Its parents are implied. It may be declared more than once.
-    Name visible_to;  ///< As a tag and as a cue. Its children inherit it.
+    Name name{};        ///< Its parents are implied. It may be declared more than once.
+    Name visible_to{};  ///< As a tag and as a cue. Its children inherit it.
 };
 
 /// Wherever `from` is named as a tag, `to` is meant. Redirects chain.

@@ -18,22 +18,22 @@ class Collision {
 public:
     /// A cylinder that stands on its flat end. A box around it does as well.
     struct Body {
-        glm::dvec3 feet;
-        glm::dvec3 up;  ///< The game's up, tilted with the mover's base.
-        double radius;
-        double height;
-        Actor actor;  ///< The mover, which must not collide with itself.
+        glm::dvec3 feet{};
+        glm::dvec3 up{};  ///< The game's up, tilted with the mover's base.
+        double radius{};
+        double height{};
+        Actor actor{};  ///< The mover, which must not collide with itself.
     };
 
     struct Contact {
-        double share;       ///< Of the motion, from 0 to 1, at which the body touches.
-        glm::dvec3 normal;  ///< Of unit length, out of the surface.
-        Actor actor;        ///< If set, a mover that stands on this surface rides on that actor.
+        double share{};       ///< Of the motion, from 0 to 1, at which the body touches.
+        glm::dvec3 normal{};  ///< Of unit length, out of the surface.
+        Actor actor{};        ///< If set, a mover that stands on this surface rides on that actor.
     };
 
     struct Overlap {
-        double depth;  ///< How far along `normal` the body must go to be free.
-        glm::dvec3 normal;
+        double depth{};  ///< How far along `normal` the body must go to be free.
+        glm::dvec3 normal{};
     };
 
     virtual ~Collision() = default;

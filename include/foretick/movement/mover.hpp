@@ -66,7 +66,7 @@ struct Force {
     };
 
     glm::dvec3 velocity{0};
-    Tick end;  ///< The first tick on which it no longer acts.
+    Tick end{};  ///< The first tick on which it no longer acts.
     Kind kind = Kind::add;
     bool fades = false;     ///< Weakens evenly, to nothing at its end.
     std::uint32_t tag = 0;  ///< Your name for it, if not zero.
@@ -79,16 +79,16 @@ struct Mover {
     glm::dvec3 position{0};  ///< Of its feet. `Actor::location` gives it in world space.
     glm::dvec3 velocity{0};  ///< Its own, without forces. Add an upward one to launch it.
     double facing = 0;       ///< In radians about the up axis.
-    ActorId base;
+    ActorId base{};
     MoveMode mode = MoveMode::walking;
     bool crouching = false;
-    MoveSpeeds speeds;
-    MoveShape shape;
+    MoveSpeeds speeds{};
+    MoveShape shape{};
     std::array<Force, max_forces> forces{};  ///< Oldest first.
 
     /// Where this machine last saw the base, and when: for its speed, and in case it ends.
-    Pose base_pose;
-    Tick base_seen;
+    Pose base_pose{};
+    Tick base_seen{};
 
     /// Takes the place of a force with the same tag or, if all are in use, of the first to end.
     void add_force(const Force& force);
@@ -109,7 +109,7 @@ void describe_mover(Game& game, const MoverOptions& options = {});
 /// What a character tries to do on one tick.
 struct Intent {
     glm::dvec3 move{0};  ///< Its part along the ground counts, up to a length of 1.
-    std::optional<double> facing;
+    std::optional<double> facing{};
     bool jump = false;
     bool sprint = false;
     bool crouch = false;

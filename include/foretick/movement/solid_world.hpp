@@ -20,7 +20,7 @@ inline constexpr std::size_t max_solids = std::size_t{1} << 20;
 struct Solid {
     glm::dvec3 from{0};
     glm::dvec3 to{0};
-    std::optional<Axis> slope;
+    std::optional<Axis> slope{};
     glm::dquat rotation{1, 0, 0, 0};  ///< About its centre.
 
     /// Between two opposite corners.

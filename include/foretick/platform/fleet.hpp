@@ -29,12 +29,12 @@ struct LogField {
 /// Every duration here is at most 24 hours.
 struct FleetOptions {
     /// Under Agones, leave `listen.public_addresses` empty to have them from the sidecar.
-    ServerOptions server;
+    ServerOptions server{};
     /// As for `listen`.
     std::string address = ":7777";
 
     /// The sidecar's HTTP port on 127.0.0.1. With none, the server runs without Agones.
-    std::optional<std::uint16_t> agones_port;
+    std::optional<std::uint16_t> agones_port{};
     /// Which of the GameServer's ports is the game's, if it has several.
     std::string port_name = "game";
     /// The GameServer's counter of players. Empty reports none.
@@ -57,7 +57,7 @@ struct FleetOptions {
 
     LogFormat log_format = LogFormat::text;
     /// Takes each line, without its end, on the log's own thread. By default, standard output.
-    std::function<void(std::string_view)> write_log;
+    std::function<void(std::string_view)> write_log{};
 };
 
 /// Changes `defaults` by the environment and then by the flags, up to any `--`. It reads the key

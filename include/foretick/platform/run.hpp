@@ -24,8 +24,8 @@ namespace ft {
                                      const ClientOptions& options = {});
 
 struct RunOptions {
-    std::optional<Duration> duration;  ///< By default, until something ends it.
-    double frame_rate = 60;            ///< Of the drawing function. From 1 to 1,000.
+    std::optional<Duration> duration{};  ///< By default, until something ends it.
+    double frame_rate = 60;              ///< Of the drawing function. From 1 to 1,000.
 };
 
 using Draw = std::function<void(const View&)>;

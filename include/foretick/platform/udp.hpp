@@ -21,7 +21,7 @@ struct UdpOptions {
     /// flood, or a long tick.
     int buffer_size = 4 << 20;
     /// Hears, before `open_udp` returns, if the system granted a smaller buffer for receiving.
-    std::function<void(const Error&)> on_warning;
+    std::function<void(const Error&)> on_warning{};
 };
 
 /// Opens a UDP socket. `:7777` binds every interface, for IPv6 and IPv4 alike, or for IPv4 alone on

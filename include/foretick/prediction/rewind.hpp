@@ -31,12 +31,12 @@ using Walls = std::function<std::optional<TraceHit>(glm::dvec3 from, glm::dvec3 
 /// A ray, a moving sphere or, without `to`, an overlap: a sphere that stays where it is.
 struct Trace {
     glm::dvec3 from{0};
-    std::optional<glm::dvec3> to;
+    std::optional<glm::dvec3> to{};
     double radius = 0;
     /// The trace passes through the hitboxes for which this is false.
-    std::function<bool(const TraceHit&)> filter;
+    std::function<bool(const TraceHit&)> filter{};
     /// They stop a trace that moves. An overlap leaves out what they hide from its centre.
-    Walls walls;
+    Walls walls{};
     bool hits_shooter = false;
 };
 

@@ -29,12 +29,12 @@ class ClientState;
 using RejoinSecret = std::array<std::uint8_t, 16>;
 
 struct ClientOptions {
-    DialOptions dial;
+    DialOptions dial{};
     /// Comes back as the player who was given this. If that player has gone, it joins as a new one.
-    std::optional<RejoinSecret> rejoin;
+    std::optional<RejoinSecret> rejoin{};
     /// How far in the past other actors are drawn, at most a second. By default it follows the
     /// jitter.
-    std::optional<Duration> interpolation_delay;
+    std::optional<Duration> interpolation_delay{};
     /// When packets stop, other actors keep moving for this long, at most a second.
     Duration extrapolation = std::chrono::milliseconds(200);
     /// A correction's jump is drawn as a slide of this length, at most a second.

@@ -32,7 +32,7 @@ enum class MotionStream : std::uint8_t {
 };
 
 struct ServerOptions {
-    ListenOptions listen;
+    ListenOptions listen{};
     /// Somebody plays at this machine: a listen server, or without a link a standalone game.
     bool host = false;
     /// How long a player whose connection has timed out keeps its place and its actors, at most 24
@@ -51,9 +51,9 @@ struct ServerOptions {
     MotionStream motion_stream = MotionStream::on;
     /// Shares out the work for each client, from 32 clients up. The bytes are the same with any
     /// number of threads. Of the game's code only `priority_scale` runs on them, and may only read.
-    ParallelFor parallel_for;
+    ParallelFor parallel_for{};
     /// From 0 to 2^47.
-    Tick first_tick;
+    Tick first_tick{};
     /// Sends a client with `check_prediction` the names of all that was done under its keys. That
     /// costs time and may tell secrets, so it is for tests. A `TestBed` turns it on.
     bool share_side_effects = false;

@@ -19,8 +19,8 @@ namespace ft {
 struct TestBedOptions {
     std::uint64_t seed = 1;
     /// What each client's link does, in each direction.
-    Faults link;
-    ServerOptions server;
+    Faults link{};
+    ServerOptions server{};
     /// Without it the links count as secure, and their datagrams are plaintext.
     bool encrypted = true;
     /// How often everybody is updated within a tick.

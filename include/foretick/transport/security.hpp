@@ -27,8 +27,9 @@ using ConnectToken = std::array<std::uint8_t, 2048>;
 
 /// What encryption needs from the machine. `system_environment()` gives the real one.
 struct Environment {
-    std::function<void(std::span<std::uint8_t>)> entropy;  ///< Fills with bytes that never repeat.
-    std::function<std::uint64_t()> unix_seconds;
+    std::function<void(std::span<std::uint8_t>)>
+        entropy{};  ///< Fills with bytes that never repeat.
+    std::function<std::uint64_t()> unix_seconds{};
 };
 
 inline constexpr std::uint64_t default_protocol_id = 0x6b63'6974'6572'6f46;  // "Foretick"
@@ -46,19 +47,19 @@ struct ListenOptions {
     std::uint64_t protocol_id = default_protocol_id;
 
     /// At most 256 bytes. Empty admits everyone. It cannot be combined with `backend_key`.
-    std::string password;
+    std::string password{};
 
     /// The server's lasting identity, whose `public_key_of` clients may pin. By default the server
     /// draws a new one at each start.
-    std::optional<Key> secret_key;
+    std::optional<Key> secret_key{};
 
     /// The key shared with a backend. With it, only that backend's tokens are admitted; without it,
     /// the server hands out tokens itself.
-    std::optional<Key> backend_key;
+    std::optional<Key> backend_key{};
 
     /// A backend's token must list one of these, at most 32. By default it must list the address
     /// that the server is bound to, which then cannot be a wildcard.
-    std::vector<Address> public_addresses;
+    std::vector<Address> public_addresses{};
 
     /// The `lifetime` of the backend's tokens, from 1 second to 24 hours. A token with longer left
     /// to live is refused. So is one that expires sooner than this after the server's start,
@@ -76,19 +77,19 @@ struct DialOptions {
     std::uint64_t protocol_id = default_protocol_id;
 
     /// At most 256 bytes. A server without a password ignores it.
-    std::string password;
+    std::string password{};
 
     /// Pins the server's public key. With neither this nor a `token`, the connection is encrypted
     /// but the server is not authenticated.
-    std::optional<Key> server_key;
+    std::optional<Key> server_key{};
 
     /// From the game's backend. It cannot be combined with `password` or `server_key`.
-    std::optional<ConnectToken> token;
+    std::optional<ConnectToken> token{};
 };
 
 /// Who is at the other end of a connection.
 struct Peer {
-    Address address;
+    Address address{};
 
     /// The token's client id, or what a secure link says. With neither, a random number.
     std::uint64_t identity = 0;
@@ -101,7 +102,7 @@ struct Peer {
 struct TokenOptions {
     /// The server's public IPv4 or IPv6 address. A token lists only one, because servers that were
     /// listed together would share its keys.
-    Address server;
+    Address server{};
 
     /// Becomes `Peer::identity`. A server admits one client with each at a time.
     std::uint64_t client_id = 0;

@@ -32,8 +32,8 @@ enum class DisconnectReason : std::uint8_t {
 [[nodiscard]] std::string_view name(DisconnectReason reason);
 
 struct Disconnect {
-    DisconnectReason reason;
-    std::string detail;  ///< May be empty. At most 256 bytes, with no control characters.
+    DisconnectReason reason{};
+    std::string detail{};  ///< May be empty. At most 256 bytes, with no control characters.
 
     /// One line for a person.
     [[nodiscard]] std::string message() const;

@@ -55,7 +55,7 @@ namespace detail {
 
 /// Turns a comparison with a role into a condition.
 struct RoleTerm {
-    bool remote;
+    bool remote{};
 
     Condition operator==(Role role) const { return among(bit(role)); }
     Condition operator!=(Role role) const { return among(~bit(role)); }

@@ -7,7 +7,7 @@ namespace ft {
 /// The shape of a hitbox: all that is within `radius` of a box. A sphere's box is a point, and a
 /// capsule's is a line along its own z axis.
 struct HitShape {
-    Pose pose;  ///< Of its centre.
+    Pose pose{};  ///< Of its centre.
     glm::dvec3 half_size{0};
     double radius = 0;
 

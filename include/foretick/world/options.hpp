@@ -12,12 +12,12 @@ namespace ft {
 enum class Axis : std::uint8_t { x, y, z };
 
 struct GameOptions {
-    std::string name;
+    std::string name{};
     int tick_rate = 60;          ///< Ticks a second, from 1 to 1,000.
     Axis up = Axis::z;           ///< Leave it at z if locations have two parts.
     double units_per_metre = 1;  ///< 100 for a game in centimetres.
-    std::string game_state;      ///< A class of which the server spawns one, for everybody.
-    std::string player_state;    ///< A class of which each player owns one, seen by everybody.
+    std::string game_state{};    ///< A class of which the server spawns one, for everybody.
+    std::string player_state{};  ///< A class of which each player owns one, seen by everybody.
 };
 
 struct ClassOptions {
@@ -26,12 +26,12 @@ struct ClassOptions {
 
     /// A viewer for whom this is false loses the actor on that very tick. It is for secrets: owner
     /// only, by group, or hidden by stealth.
-    Condition visible;
+    Condition visible{};
     /// Viewers further from the class's location do not get it. In the game's units; 0 is any
     /// distance.
     double relevant_within = 0;
     /// A further test for viewers in range, such as line of sight.
-    Condition relevant;
+    Condition relevant{};
     /// Relevant whenever its owning actor is, whatever the two settings above say.
     bool relevant_with_owner = false;
     /// How long a viewer keeps an actor that is no longer relevant, against flicker at the edge.
@@ -40,7 +40,7 @@ struct ClassOptions {
     /// On a full link, an actor with twice the priority is updated twice as often.
     float priority = 1;
     /// Multiplies the priority, in place of the default weighting by distance and view direction.
-    std::function<float(Actor, Player)> priority_scale;
+    std::function<float(Actor, Player)> priority_scale{};
     /// The most updates a second. 0 is every tick.
     double update_rate = 0;
 
@@ -69,7 +69,7 @@ struct RpcOptions {
     To to = To::server;
     bool reliable = true;
     /// Which viewers get a call from the server, among those that have the actor.
-    Condition when;
+    Condition when{};
     /// The most calls a second that the server takes from one client. A second's worth may come at
     /// once.
     double max_rate = 60;
@@ -77,7 +77,7 @@ struct RpcOptions {
 
 struct EventOptions {
     /// Which viewers get it from the server, among those that have the actor.
-    Condition when;
+    Condition when{};
     /// If not, a viewer may miss it. A player who may have predicted it never does.
     bool reliable = true;
 };

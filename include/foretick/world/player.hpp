@@ -17,7 +17,7 @@ inline constexpr std::size_t max_viewpoints = 8;
 
 /// A place from which relevancy and priority are judged.
 struct Viewpoint {
-    Actor actor;              ///< Followed as it moves, and always relevant unless it is concealed.
+    Actor actor{};            ///< Followed as it moves, and always relevant unless it is concealed.
     glm::dvec3 position{0};   ///< Used when there is no actor.
     glm::dvec3 direction{0};  ///< What lies behind it matters less. Zero looks all around.
 };

@@ -74,7 +74,7 @@ struct ClassPart {
 struct HitboxInfo {
     std::string name;
     HitShape shape;  ///< Unless it has a function to pose it.
-    std::function<std::optional<HitShape>(Actor, double tick)> pose;
+    std::function<std::optional<HitShape>(Actor, double tick)> pose{};
     bool animated = false;
 };
 
@@ -104,7 +104,7 @@ struct PlacedInfo {
 
 struct LevelInfo {
     std::string name;
-    std::vector<PlacedInfo> actors;
+    std::vector<PlacedInfo> actors{};
 };
 
 struct SystemInfo {

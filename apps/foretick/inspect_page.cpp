@@ -45,9 +45,9 @@ void add_costs(Page& page, std::string_view title, std::span<const ft::ReplayCos
     std::vector<Bar> bars;
     for (const ft::ReplayCost& cost : costs) {
         const auto bits = static_cast<double>(cost.bits);
-        bars.push_back({cost.name, bits,
-                        fmt::format("{}, {:.0f}%", size_text(bits / 8),
-                                    100 * bits / std::max(total, 1.0))});
+        bars.push_back(
+            {cost.name, bits,
+             fmt::format("{}, {:.0f}%", size_text(bits / 8), 100 * bits / std::max(total, 1.0))});
     }
     add_bars(page, title, std::move(bars));
 }
@@ -78,10 +78,12 @@ void add_corrections(Page& page, const ft::ReplayInfo& info, const ft::ReplaySum
 
     std::vector<Bar> bars;
     bars.reserve(by_cause.size());
-    for (const auto& [cause, count] : by_cause) bars.push_back({cause, count, fmt::to_string(count)});
+    for (const auto& [cause, count] : by_cause)
+        bars.push_back({cause, count, fmt::to_string(count)});
     std::ranges::sort(bars, std::greater{}, &Bar::size);
     add_bars(page, "Causes", std::move(bars));
-    if (summary.correction_count > rows.size()) page.note(fmt::format("The first {}:", rows.size()));
+    if (summary.correction_count > rows.size())
+        page.note(fmt::format("The first {}:", rows.size()));
     page.table({"time", "tick", "cause", "predicted", "on the server"}, rows);
 }
 
@@ -92,7 +94,8 @@ std::string inspect_page(std::string_view name, const ft::ReplayInfo& info,
     const bool is_of_server = info.player == ft::PlayerId::none;
     Page page(std::string(name), fmt::format("A replay of {}, recorded on {}.", info.game,
                                              is_of_server ? "the server" : "a client"));
-    if (info.cut_short) page.warning("The file was cut short. This is the part that can be played.");
+    if (info.cut_short)
+        page.warning("The file was cut short. This is the part that can be played.");
     page.facts({{"Length", fmt::format("{:.1f} s", info.seconds())},
                 {"Ticks", fmt::to_string(info.ticks)},
                 {"Tick rate", fmt::format("{} Hz", info.tick_rate)},

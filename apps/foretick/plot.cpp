@@ -104,10 +104,9 @@ std::string path_of(Changes changes, const Axis& time, const Axis& value) {
 
 std::string figure(std::string_view title, std::string_view legend, double height,
                    std::string_view svg) {
-    return fmt::format(
-        R"(<figure><figcaption>{0}{1}</figcaption><svg role="img" aria-label="{0}" )"
-        R"(viewBox="0 0 {2} {3}">{4}</svg></figure>{5})",
-        escaped(title), legend, plot_width, height, svg, '\n');
+    return fmt::format(R"(<figure><figcaption>{0}{1}</figcaption><svg role="img" aria-label="{0}" )"
+                       R"(viewBox="0 0 {2} {3}">{4}</svg></figure>{5})",
+                       escaped(title), legend, plot_width, height, svg, '\n');
 }
 
 }  // namespace

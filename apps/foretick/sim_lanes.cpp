@@ -37,7 +37,9 @@ public:
         if (views_.size() > 1) std::swap(views_[0], views_[1]);
     }
 
-    void add(const ft::TimelineEntry& entry) { rows_[entry.at].cards[entry.view].push_back(&entry); }
+    void add(const ft::TimelineEntry& entry) {
+        rows_[entry.at].cards[entry.view].push_back(&entry);
+    }
 
     void add(const ft::ScenarioMessage& message) {
         rows_.try_emplace(message.sent);
@@ -53,8 +55,9 @@ public:
         for (const std::string& view : views_) svg += lane(view, height);
         for (const auto& [route, messages] : arrows_) svg += arrow(messages);
         for (const auto& [at, row] : rows_) {
-            svg += svg_text(margin - 10, row.top + line_height, R"(class="faint" text-anchor="end")",
-                            fmt::format("{:.3f}s", ft::to_seconds(at)), 10);
+            svg +=
+                svg_text(margin - 10, row.top + line_height, R"(class="faint" text-anchor="end")",
+                         fmt::format("{:.3f}s", ft::to_seconds(at)), 10);
             for (const auto& [view, entries] : row.cards) svg += card(view, row.top, entries);
         }
         return fmt::format(R"(<figure id="lanes"><svg width="{}" height="{}">{}</svg></figure>)",
@@ -91,13 +94,12 @@ private:
     [[nodiscard]] std::string card(std::string_view view, double top,
                                    const std::vector<const ft::TimelineEntry*>& entries) const {
         static const std::map<std::string_view, std::string_view> tones{
-            {"do", "strong"},    {"predicted", "c0"}, {"confirmed", "good"}, {"rejected", "bad"},
-            {"refused", "bad"},  {"corrected", "warn"}, {"cue", "faint"},    {"tag", "faint"},
-            {"montage", "faint"}};
-        std::string svg =
-            fmt::format(R"(<rect class="card" x="{}" y="{}" width="{}" height="{}" rx="5"/>)",
-                        left_of(view), top, lane_width,
-                        static_cast<double>(entries.size()) * line_height + 9);
+            {"do", "strong"},    {"predicted", "c0"}, {"confirmed", "good"},
+            {"rejected", "bad"}, {"refused", "bad"},  {"corrected", "warn"},
+            {"cue", "faint"},    {"tag", "faint"},    {"montage", "faint"}};
+        std::string svg = fmt::format(
+            R"(<rect class="card" x="{}" y="{}" width="{}" height="{}" rx="5"/>)", left_of(view),
+            top, lane_width, static_cast<double>(entries.size()) * line_height + 9);
         for (const ft::TimelineEntry* entry : entries) {
             const auto tone = tones.find(entry->kind);
             svg += svg_text(left_of(view) + 10, top += line_height,

@@ -43,19 +43,20 @@ void SimPage::add_plots(Page& page, double seconds) const {
     }
     if (plots == 0) page.note("No attribute changed.");
     if (plots > max_plots)
-        page.warning(fmt::format("{} more attributes changed, and are left out.", plots - max_plots));
+        page.warning(
+            fmt::format("{} more attributes changed, and are left out.", plots - max_plots));
 }
 
 std::string SimPage::html(std::string_view name, const ft::ScenarioResult& result) const {
     const double seconds = ft::to_seconds(result.length);
     Page page(std::string(name), "A scenario, as a server and its clients played it.");
-    page.facts({{"Expectations held",
-                 fmt::format("{} of {}", result.expectations - result.failures.size(),
-                             result.expectations)},
-                {"Length", fmt::format("{:g} s", seconds)},
-                {"Requests", fmt::to_string(requests_)},
-                {"Rejections", fmt::to_string(rejections_)},
-                {"Corrections", fmt::to_string(corrections_)}});
+    page.facts(
+        {{"Expectations held", fmt::format("{} of {}", result.expectations - result.failures.size(),
+                                           result.expectations)},
+         {"Length", fmt::format("{:g} s", seconds)},
+         {"Requests", fmt::to_string(requests_)},
+         {"Rejections", fmt::to_string(rejections_)},
+         {"Corrections", fmt::to_string(corrections_)}});
     for (const ft::FailedExpectation& failure : result.failures) page.warning(failure.text());
     for (const ft::Diagnostic& warning : result.warnings) page.note(warning.text());
 

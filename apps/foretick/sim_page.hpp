@@ -27,7 +27,7 @@ private:
     void add_plots(Page& page, double seconds) const;
 
     Lanes lanes_;
-    std::vector<std::string> views_{"server"};                     // A place here is a colour.
+    std::vector<std::string> views_{"server"};                      // A place here is a colour.
     std::map<std::string, std::map<std::size_t, Course>> courses_;  // By title, and by colour.
     std::size_t requests_ = 0;
     std::size_t rejections_ = 0;

@@ -28,11 +28,9 @@ void tell_changes(auto& before, auto after, const auto& tell) {
 void Chronicle::add(ViewId view, std::size_t actor, Ticks tick, std::string_view kind,
                     std::string text) {
     if (!options_.timeline || tick < 0 || tick > script_.length) return;
-    waiting_.emplace(
-        std::pair(tick, kind != "do"),
-        TimelineEntry{script_.time_of(tick),
-                      std::string(name_of(view)),
-                      script_.cast[actor].name.text, kind, std::move(text)});
+    waiting_.emplace(std::pair(tick, kind != "do"),
+                     TimelineEntry{script_.time_of(tick), std::string(name_of(view)),
+                                   script_.cast[actor].name.text, kind, std::move(text)});
 }
 
 void Chronicle::compare(ViewId view, std::span<const Actor> actors, Ticks tick) {

@@ -32,7 +32,8 @@ private:
     };
 
     [[nodiscard]] std::string_view name_of(ViewId view) const;
-    void compare_attributes(ViewId view, std::size_t actor, const AbilitySystem& system, Ticks tick);
+    void compare_attributes(ViewId view, std::size_t actor, const AbilitySystem& system,
+                            Ticks tick);
 
     const Script& script_;
     const ScenarioOptions& options_;

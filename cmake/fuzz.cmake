@@ -8,6 +8,7 @@ target_include_directories(fuzz-targets PUBLIC fuzz PRIVATE src)
 target_link_libraries(fuzz-targets PUBLIC foretick::data fmt::fmt)
 set_source_files_properties(fuzz/scenario_folder.cpp
     PROPERTIES COMPILE_DEFINITIONS FORETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+foretick_compile_in_batches(fuzz-targets)
 
 if(FORETICK_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     add_executable(fuzz fuzz/main.cpp)

@@ -12,8 +12,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 function(foretick_own_target target)
+    # So that a game may be a shared library. Programs follow, as they share precompiled headers.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     if(MSVC)
         return()
+    elseif(NOT WIN32 AND NOT APPLE)
+        target_compile_options(${target} PRIVATE -fPIC -fno-semantic-interposition)
     endif()
     # Fused multiply-adds round differently, so a client on another processor would mispredict.
     target_compile_options(${target} PRIVATE

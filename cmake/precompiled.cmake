@@ -20,7 +20,6 @@ endfunction()
 
 foretick_precompiled_headers(precompiled ${common_headers})
 if(FORETICK_BUILD_TESTS)
-    find_package(GTest REQUIRED)
     foretick_precompiled_headers(precompiled-for-tests ${common_headers} gmock/gmock.h)
     target_link_libraries(precompiled-for-tests PRIVATE GTest::gmock)
     target_compile_options(precompiled-for-tests PRIVATE -O0)

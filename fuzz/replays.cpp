@@ -15,8 +15,12 @@ namespace {
 using namespace detail::replay;
 using namespace std::chrono_literals;
 
-constexpr unsigned variants = 4;
+constexpr unsigned recordings = 4;
 constexpr int ticks_recorded = 12;
+
+void must(const Result<>& done) {
+    if (!done) detail::panic(done.error().message);
+}
 
 struct PlainBlock {
     BlockKind kind;
@@ -45,7 +49,7 @@ Blob record(unsigned variant) {
         direct(bed.world(), random);
         bed.run_ticks(1);
     }
-    recording.stop().value();
+    must(recording.stop());
     return file;
 }
 
@@ -54,10 +58,9 @@ Blocks unpack_blocks(const Blob& file) {
     const std::shared_ptr<Archive> archive = Archive::open(file).value();
     Blocks blocks;
     for (const Block& block : archive->blocks)
-        archive->read(block, blocks.emplace_back(PlainBlock{block.kind, block.ticks}).bytes)
-            .value();
+        must(archive->read(block, blocks.emplace_back(PlainBlock{block.kind, block.ticks}).bytes));
     Playhead playhead(archive);
-    playhead.seek(archive->info.last_tick()).value();
+    must(playhead.seek(archive->info.last_tick()));
     PlainBlock checkpoint{BlockKind::checkpoint, blocks.back().ticks};
     playhead.scene().write_checkpoint(checkpoint.bytes);
     blocks.insert(blocks.end() - 1, checkpoint);
@@ -65,12 +68,12 @@ Blocks unpack_blocks(const Blob& file) {
 }
 
 const Blocks& recorded(unsigned variant) {
-    static const std::array<Blocks, variants> all = [] {
-        std::array<Blocks, variants> made;
-        for (unsigned i = 0; i < variants; ++i) made[i] = unpack_blocks(record(i));
+    static const std::array<Blocks, recordings> all = [] {
+        std::array<Blocks, recordings> made;
+        for (unsigned i = 0; i < recordings; ++i) made[i] = unpack_blocks(record(i));
         return made;
     }();
-    return all[variant % variants];
+    return all[variant % recordings];
 }
 
 void edit_header(PlainBlock& block, const Edit& edit) {
@@ -84,23 +87,23 @@ void edit_header(PlainBlock& block, const Edit& edit) {
 
 /// An edit's moment chooses a block. Most go to the frames.
 Blob forge(const Plot& plot) {
-    enum class Site : std::uint8_t { file, header, contents };
-    const auto site_of = [](const Edit& edit) {
-        return static_cast<Site>(std::min(edit.site % 16, 2));
+    enum class Depth : std::uint8_t { file, header, contents };
+    const auto depth_of = [](const Edit& edit) {
+        return static_cast<Depth>(std::min(edit.site % 16, 2));
     };
     Blocks blocks = recorded(plot.variant);
     for (const Edit& edit : plot.edits) {
         constexpr std::size_t frames = 2;
         PlainBlock& block = blocks[edit.choice % 4 == 0 ? frames : edit.moment % blocks.size()];
-        if (site_of(edit) == Site::header) edit_header(block, edit);
-        if (site_of(edit) == Site::contents) block.bytes = edit.applied_to(block.bytes);
+        if (depth_of(edit) == Depth::header) edit_header(block, edit);
+        if (depth_of(edit) == Depth::contents) block.bytes = edit.applied_to(block.bytes);
     }
     Blob file;
     BlockWriter writer(sink_into(file));
     for (const PlainBlock& block : blocks)
-        writer.write(block.kind, block.ticks, block.bytes).value();
+        must(writer.write(block.kind, block.ticks, block.bytes));
     for (const Edit& edit : plot.edits) {
-        if (site_of(edit) == Site::file) file = edit.applied_to(file);
+        if (depth_of(edit) == Depth::file) file = edit.applied_to(file);
     }
     return file;
 }
@@ -129,7 +132,7 @@ bool read_replay(Bytes input) {
 }  // namespace
 
 Target replay_target() {
-    return {"replay", read_replay, [] { return harmless_plots(variants); }, Plot::longest_input};
+    return {"replay", read_replay, [] { return harmless_plots(recordings); }, Plot::longest_input};
 }
 
 }  // namespace ft::fuzz

@@ -1,13 +1,23 @@
 # One test program for each folder, named after it. The folders mirror src/.
 
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+
+# What a folder links besides the library. It is left out of a build that lacks the first of these.
+set(arena_links arena-game)
+set(data_links foretick::data)
+set(fleet_links foretick::fleet nlohmann_json::nlohmann_json foretick::needs::httplib)
+set(fuzz_links fuzz-targets)
+set(limits_links foretick::data)
+set(panels_links foretick::imgui)
+set(replay_links foretick::data)
+set(threads_links foretick::tbb)
 
 file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(folder IN LISTS entries)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
-    if(NOT files OR (folder STREQUAL arena AND NOT FORETICK_BUILD_PROGRAMS))
+    set(links ${${folder}_links} foretick::foretick)
+    list(GET links 0 first)
+    if(NOT files OR NOT TARGET ${first})
         continue()
     endif()
     add_executable(test-${folder} ${files})
@@ -18,20 +28,11 @@ foreach(folder IN LISTS entries)
     endif()
     target_include_directories(test-${folder} PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(test-${folder} PRIVATE
-        foretick::foretick GTest::gmock_main rapidcheck fmt::fmt PkgConfig::sodium)
+        ${links} GTest::gmock_main rapidcheck fmt::fmt foretick::needs::sodium Threads::Threads)
     gtest_discover_tests(test-${folder} DISCOVERY_MODE PRE_TEST
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
-target_link_libraries(test-data PRIVATE foretick::data)
-if(FORETICK_BUILD_PROGRAMS)
-    target_link_libraries(test-arena PRIVATE arena-game)
-endif()
-target_link_libraries(test-replay PRIVATE foretick::data)
 target_sources(test-replay PRIVATE guarantees/random_game.cpp)
-target_link_libraries(test-limits PRIVATE foretick::data)
-target_link_libraries(test-panels PRIVATE foretick::imgui)
-target_link_libraries(test-fuzz PRIVATE fuzz-targets)
-target_link_libraries(test-threads PRIVATE foretick::tbb Threads::Threads)
 # For these files only, since a path among the flags keeps checkouts from sharing compiled objects.
 set_source_files_properties(data/scenarios_test.cpp replay/kept_test.cpp
     PROPERTIES COMPILE_DEFINITIONS FORETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -45,8 +46,6 @@ if(Python3_FOUND)
         ${CMAKE_CURRENT_SOURCE_DIR}/wire/decoder/decoder_test.py $<TARGET_FILE:test-wire>)
 endif()
 
-target_link_libraries(test-fleet PRIVATE
-    foretick::fleet nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)
 if(FORETICK_BUILD_PROGRAMS)
     set_source_files_properties(fleet/programs_test.cpp
         PROPERTIES COMPILE_DEFINITIONS FORETICK_PROGRAMS="$<TARGET_FILE_DIR:fleet>")
@@ -94,4 +93,11 @@ if(FORETICK_BUILD_PROGRAMS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_test(NAME Pages.open_in_chromium COMMAND python3 -B
         ${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py $<TARGET_FILE:foretick-command>)
     set_tests_properties(Pages.open_in_chromium PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endif()
+
+if(FORETICK_BUILD_PROGRAMS)
+    add_test(NAME Soak.AHundredSeedsPass COMMAND soak --seeds 1..100)
+    add_test(NAME Soak.EachPlantedBugFitsItsFile
+        COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tools/plant.py --check)
+    set_tests_properties(Soak.AHundredSeedsPass PROPERTIES TIMEOUT 900 COST 100)
 endif()

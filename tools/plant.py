@@ -3,8 +3,8 @@
 Usage: plant.py BUILD_FOLDER [NAME...]
        plant.py --check          only that each bug still fits its file
 
-A bug goes into a copy of its file. That copy's object is linked ahead of the library, and so takes
-the place of the real one.
+A bug goes into a copy of its file. That copy is compiled with the rest of its batch and linked ahead
+of the library, and so takes the place of the real one.
 """
 
 import json
@@ -51,16 +51,27 @@ def with_output(command: list[str], output: Path) -> list[str]:
     return [*command[:at], str(output), *command[at + 1:]]
 
 
+def members(file: Path) -> list[Path]:
+    """The sources that are compiled as this file, which may be a batch of them."""
+    if file.parent.parent.name != "batches":
+        return [file]
+    return [(file.parent / name).resolve() for name in re.findall('"(.+)"', file.read_text())]
+
+
 def build(bug: Bug, folder: Path, scratch: Path) -> Path:
-    source, planted, program = scratch / "bug.cpp", scratch / "bug.o", scratch / "soak"
+    source, batch = scratch / "bug.cpp", scratch / "batch.cpp"
+    planted, program = scratch / "bug.o", scratch / "soak"
     source.write_text(bug.planted(), encoding="utf-8")
     entries = json.loads((folder / "compile_commands.json").read_text(encoding="utf-8"))
-    entry = next(each for each in entries if Path(each["file"]) == ROOT / bug.file)
+    entry = next(each for each in entries if ROOT / bug.file in members(Path(each["file"])))
+    batch.write_text("".join(f'#include "{source if each == ROOT / bug.file else each}"\n'
+                             for each in members(Path(entry["file"]))), encoding="utf-8")
     compiling = with_output(shlex.split(entry["command"]), planted)
-    compiling[compiling.index(entry["file"])] = str(source)
-    subprocess.run([*compiling, "-O0", "-w"], cwd=folder, check=True)
+    compiling[compiling.index(entry["file"])] = str(batch)
+    subprocess.run([*compiling, "-O1", "-w"], cwd=folder, check=True)
 
-    steps = subprocess.check_output(["ninja", "-t", "commands", "-s", "soak"], cwd=folder, text=True)
+    last_step = ["ninja", "-t", "commands", "-s", "bin/soak"]
+    steps = subprocess.check_output(last_step, cwd=folder, text=True)
     words = [word for word in shlex.split(steps) if word not in (":", "&&")]
     linking = with_output(words, program)
     linking.insert(linking.index("-o"), str(planted))

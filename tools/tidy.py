@@ -30,6 +30,8 @@ SCAN_DEPS = "clang-scan-deps-22"
 ROOT = Path.cwd()
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "foretick" / "tidy"
 SCRIPTS = [Path(__file__).resolve().with_name(name) for name in ("tidy.py", "batch.py")]
+ONLY_FOR_GCC = ("-Winvalid-pch", "-Wno-subobject-linkage")
+MEMBER = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 FINDING = re.compile(r"^(.+?):(\d+):\d+: (?:fatal )?(?:error|warning): ", re.MULTILINE)
 
 
@@ -39,13 +41,13 @@ class Unit:
 
     file: Path
     command: tuple[str, ...]
-    built: bool
+    built_as: Path | None
 
     @property
     def clang_flags(self) -> list[str]:
         language = "c++-header" if self.file.suffix == ".hpp" else "c++"
         # Without the precompiled header, which is for g++ and would hide a missing include.
-        flags = [flag for flag in self.command[1:] if flag != "-Winvalid-pch"]
+        flags = [flag for flag in self.command[1:] if flag not in ONLY_FOR_GCC]
         if "-include" in flags:
             del flags[flags.index("-include"):flags.index("-include") + 2]
         return [*flags, "-x", language]
@@ -55,8 +57,11 @@ def read_units(build: Path) -> dict[Path, Unit]:
     units = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         file, words = Path(entry["file"]), shlex.split(entry["command"])
-        if not file.is_relative_to(build):
-            units[file] = Unit(file, tuple(words[: words.index("-o")]), built=True)
+        sources = [] if file.is_relative_to(build) else [file]
+        if file.is_relative_to(build / "batches"):
+            sources = [real_path(f"{file.parent}/{name}") for name in MEMBER.findall(file.read_text())]
+        for source in sources:
+            units[source] = Unit(source, tuple(words[: words.index("-o")]), built_as=file)
     return units
 
 
@@ -68,7 +73,7 @@ def unit_for(file: Path, units: dict[Path, Unit]) -> Unit:
     def nearness(other: Path) -> tuple[int, bool]:
         return len(os.path.commonpath([file, other])), other.is_relative_to(ROOT / "src")
 
-    return Unit(file, units[max(sorted(units), key=nearness)].command, built=False)
+    return Unit(file, units[max(sorted(units), key=nearness)].command, built_as=None)
 
 
 def scan_includes(units: list[Unit]) -> dict[Path, set[Path]]:
@@ -128,14 +133,15 @@ def stamp_for(unit: Unit, includes: set[Path]) -> Path:
     return CACHE / hashlib.sha256("\0".join(facts).encode()).hexdigest()
 
 
-def compiler_complaints(unit: Unit, build: Path) -> str:
+@functools.cache
+def compiler_complaints(file: Path, flags: tuple[str, ...], build: Path) -> str:
     """Compiles as Ninja does, so that ccache replays the build's warnings instead of compiling."""
     launcher = ["ccache"] if shutil.which("ccache") else []
     with tempfile.TemporaryDirectory() as scratch:
         outputs = ["-MD", "-MT", "unit.o", "-MF", f"{scratch}/unit.d", "-o", f"{scratch}/unit.o"]
-        command = [*launcher, *unit.command, *outputs, "-c", str(unit.file)]
+        command = [*launcher, *flags, *outputs, "-c", str(file)]
         result = subprocess.run(command, cwd=build, capture_output=True, text=True, check=False)
-    return result.stderr or (f"{unit.file}: the compiler failed\n" if result.returncode else "")
+    return result.stderr or (f"{file}: the compiler failed\n" if result.returncode else "")
 
 
 def run_tidy(file: Path, flags: list[str], *options: str) -> str:
@@ -195,7 +201,8 @@ def into_batches(units: list[Unit]) -> list[list[Unit]]:
 def check(units: list[Unit], includes: dict[Path, set[Path]], build: Path) -> bool:
     complaints = tidy_complaints([unit.file for unit in units], units[0].clang_flags)
     for unit in units:
-        complaints[unit.file] += compiler_complaints(unit, build) if unit.built else ""
+        if unit.built_as:
+            complaints[unit.file] += compiler_complaints(unit.built_as, unit.command, build)
         read = includes.get(unit.file)
         # A file that was saved during the run is no longer the one that was hashed.
         if not complaints[unit.file] and read and all(map(is_as_hashed, read)):

@@ -14,11 +14,6 @@
 namespace command {
 namespace {
 
-int refuse(const ft::Error& error) {
-    fmt::print(stderr, "foretick: {}\n", printable(error.message));
-    return exit_bad_input;
-}
-
 ft::Result<ft::TokenOptions> options_of(const TokenFlags& flags) {
     ft::TokenOptions options = flags.options;
     options.client_id = flags.client_id.value_or(0);

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t actor_count = 5000;
-constexpr double half_side = 500;
+constexpr double half_field = 500;
 constexpr ft::Duration patience = 30s;
 
 /// Forty bytes that no coding can shrink.
@@ -40,7 +40,7 @@ ft::Game join_game() {
 
 void scatter_props(ft::World& world, ft::Random random) {
     for (std::size_t i = 0; i < actor_count; ++i) {
-        Prop prop{{random.between(-half_side, half_side), random.between(-half_side, half_side),
+        Prop prop{{random.between(-half_field, half_field), random.between(-half_field, half_field),
                    random.between(1, 10)}};
         for (std::uint32_t& word : prop.payload) word = static_cast<std::uint32_t>(random.next());
         world.spawn("Prop", prop);

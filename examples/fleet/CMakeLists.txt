@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(race LANGUAGES CXX)
 
-option(FORETICK_BUILD_FLEET "" ON)
+set(FORETICK_BUILD_FLEET ON CACHE STRING "")
 add_subdirectory(../.. foretick)
 
 add_executable(fleet main.cpp)

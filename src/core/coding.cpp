@@ -14,7 +14,6 @@
 namespace ft::detail {
 namespace {
 
-using Kind = Format::Kind;
 using Lanes = std::array<Lane, max_lanes_per_number>;
 
 using ItemBytes = SmallBuffer<std::uint8_t, 512>;
@@ -33,7 +32,7 @@ struct ItemRefs : SmallBuffer<ItemRef, 128> {
         ItemRef* next = items.data();
         format.container.each(
             container, [&next](std::int64_t key, const void* item) { *next++ = {key, item}; });
-        if (format.kind == Kind::keyed && !std::ranges::is_sorted(items, {}, &ItemRef::key))
+        if (format.kind == Format::Kind::keyed && !std::ranges::is_sorted(items, {}, &ItemRef::key))
             std::ranges::sort(items, {}, &ItemRef::key);
     }
 };
@@ -72,20 +71,20 @@ public:
 
     void write(const Format& format, const void* value, BitWriter& out) {
         switch (format.kind) {
-            case Kind::number: write_number(format, value, out); break;
-            case Kind::record:
+            case Format::Kind::number: write_number(format, value, out); break;
+            case Format::Kind::record:
                 for (const Format& part : format.parts) {
                     const Misfit::Kind before = misfit_.kind;
                     write(part, offset_by(value, part.offset), out);
                     if (misfit_.kind != before) misfit_.name = part.name;
                 }
                 break;
-            case Kind::text:
-            case Kind::blob: write_bytes(format, value, out); break;
-            case Kind::list:
-            case Kind::optional:
-            case Kind::keyed: write_list(format, value, out); break;
-            case Kind::custom: format.write(value, out); break;
+            case Format::Kind::text:
+            case Format::Kind::blob: write_bytes(format, value, out); break;
+            case Format::Kind::list:
+            case Format::Kind::optional:
+            case Format::Kind::keyed: write_list(format, value, out); break;
+            case Format::Kind::custom: format.write(value, out); break;
         }
     }
 
@@ -120,7 +119,7 @@ private:
         const std::size_t count = fitting_size(format, value);
         out.write_number(count);
         for (const ItemRef& item : all.items.first(count)) {
-            format.kind == Kind::keyed ? write_item(format.parts.front(), item, out)
+            format.kind == Format::Kind::keyed ? write_item(format.parts.front(), item, out)
                                        : write(format.parts.front(), item.value, out);
         }
     }
@@ -192,33 +191,33 @@ Misfit write_value(const Format& format, const void* value, BitWriter& out, Prec
 
 void read_value(const Format& format, void* value, BitReader& in, Precision precision) {
     switch (format.kind) {
-        case Kind::number:
+        case Format::Kind::number:
             each_part(format.number, precision, [&](const Quantiser& number, std::size_t offset) {
                 Lanes lanes{};
                 read_lanes(number, lanes.data(), in, Tick{});
                 restore(number, offset_by(value, offset), lanes.data());
             });
             break;
-        case Kind::record:
+        case Format::Kind::record:
             for (const Format& part : format.parts) {
                 read_value(part, offset_by(value, part.offset), in, precision);
             }
             break;
-        case Kind::text:
-        case Kind::blob: {
+        case Format::Kind::text:
+        case Format::Kind::blob: {
             const std::size_t size = read_length(in, format.limit);
             in.read_bytes({static_cast<std::uint8_t*>(format.container.resize(value, size)), size});
             break;
         }
-        case Kind::list:
-        case Kind::optional:
+        case Format::Kind::list:
+        case Format::Kind::optional:
             format.container.clear(value);
             for (std::size_t left = in.read_below(format.limit + 1); left > 0 && in.ok(); --left) {
                 read_value(format.parts.front(), format.container.add(value, 0), in, precision);
             }
             break;
-        case Kind::keyed: read_keyed(format, value, in, precision); break;
-        case Kind::custom: format.read(value, in); break;
+        case Format::Kind::keyed: read_keyed(format, value, in, precision); break;
+        case Format::Kind::custom: format.read(value, in); break;
     }
 }
 
@@ -231,15 +230,15 @@ void read_struct(const Format& format, void* value, BitReader& in) {
 }
 
 bool same_value(const Format& format, const void* a, const void* b, double tolerance) {
-    if (format.kind == Kind::number) return same_number(format.number, a, b, tolerance);
-    if (format.kind == Kind::record) {
+    if (format.kind == Format::Kind::number) return same_number(format.number, a, b, tolerance);
+    if (format.kind == Format::Kind::record) {
         return std::ranges::all_of(format.parts, [&](const Format& part) {
             return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset),
                               tolerance);
         });
     }
     if (!format.parts.empty()) return same_items(format, a, b, tolerance);
-    if (format.kind != Kind::custom && std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
+    if (format.kind != Format::Kind::custom && std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
         return true;
     BitWriter x;
     BitWriter y;

@@ -12,7 +12,7 @@
 namespace ft::detail::data {
 namespace {
 
-constexpr std::string_view advice = "say which with the option decimal (point or comma)";
+constexpr std::string_view name_the_decimal = "say which with the option decimal (point or comma)";
 
 }  // namespace
 
@@ -46,7 +46,7 @@ std::optional<double> TableNumbers::settle(const Cell& cell, double with_point, 
         findings_.error(
             cell.line,
             fmt::format("{} could be {} or {}; {}", in_quotes(cell.text), with_point, with_comma,
-                        table_.is_json() ? "write it as a JSON number" : advice));
+                        table_.is_json() ? "write it as a JSON number" : name_the_decimal));
         return std::nullopt;
     }
     const double taken = verdict.decimal_mark == '.' ? with_point : with_comma;
@@ -54,7 +54,7 @@ std::optional<double> TableNumbers::settle(const Cell& cell, double with_point, 
     if (!verdict.is_sure && !std::exchange(has_warned_, true))
         findings_.warning(cell.line,
                           fmt::format("{} is read as {} and not as {}, and others like it; {}",
-                                      in_quotes(cell.text), taken, other, advice));
+                                      in_quotes(cell.text), taken, other, name_the_decimal));
     return taken;
 }
 

@@ -9,7 +9,6 @@
 namespace ft::detail {
 namespace {
 
-constexpr unsigned view_order = 9;
 constexpr unsigned view_change_order = 3;
 
 using Lanes = std::array<Lane, max_input_lanes>;
@@ -101,7 +100,7 @@ void apply_input(ActorRecord& actor, const std::optional<TickInput>& input) {
 void write_input(const MessageLayout& layout, const TickInput& input, const TickInput* previous,
                  BitWriter& out) {
     if (previous == nullptr) {
-        out.write_number(input.view.steps, view_order);
+        out.write_number(input.view.steps, ViewLag::order);
     } else {
         out.write_signed(std::int64_t{input.view.steps} - previous->view.steps, view_change_order);
         if (!out.write_flag(input.lanes != previous->lanes)) return;
@@ -118,7 +117,7 @@ void write_input(const MessageLayout& layout, const TickInput& input, const Tick
 
 void read_input(const MessageLayout& layout, TickInput& input, bool has_previous, BitReader& in) {
     if (!has_previous) {
-        input.view.steps = in.read_below(ViewLag::limit, view_order);
+        input.view.steps = in.read_below(ViewLag::limit, ViewLag::order);
     } else {
         input.view.steps += static_cast<std::uint32_t>(in.read_signed(view_change_order));
         if (input.view.steps >= ViewLag::limit) in.fail();

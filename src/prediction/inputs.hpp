@@ -20,6 +20,7 @@ inline constexpr Duration input_hold = std::chrono::milliseconds(250);
 struct ViewLag {
     static constexpr double per_tick = 32;
     static constexpr std::uint32_t limit = 1 << 20;
+    static constexpr unsigned order = 9;  ///< Of its code on the wire.
 
     std::uint32_t steps = 0;
 

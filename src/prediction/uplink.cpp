@@ -6,7 +6,6 @@ namespace {
 constexpr unsigned tick_bits = 16;
 constexpr unsigned ordinal_bits = 8;
 constexpr unsigned count_order = 2;
-constexpr unsigned view_order = 9;
 constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
 
 const MessageLayout* read_message_type(const Messages& messages, BitReader& in) {
@@ -32,7 +31,7 @@ void write_command(const SentCommand& sent, Tick newest, BitWriter& out) {
     out.write_number(command.key.root_number() - first_key_number - sent.ordinal);
     out.write_number(sent.base_distance);
     out.write_signed(newest - command.stamp, count_order);
-    out.write_number(command.view.steps, view_order);
+    out.write_number(command.view.steps, ViewLag::order);
     if (out.write_flag(static_cast<bool>(sent.spawn))) {
         out.write_number(sent.spawn.current);
     } else {
@@ -54,7 +53,7 @@ SentCommand read_command(const Catalog& catalog, std::uint32_t next_ordinal, Tic
                                       first_key_number + sent.ordinal + in.read_below(any_number));
     sent.base_distance = in.read_below(max_open_commands);
     command.stamp = newest - static_cast<std::int32_t>(in.read_signed(count_order));
-    command.view.steps = in.read_below(ViewLag::limit, view_order);
+    command.view.steps = in.read_below(ViewLag::limit, ViewLag::order);
     if (in.read_flag()) {
         sent.spawn = {in.read_number()};
     } else {

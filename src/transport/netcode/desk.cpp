@@ -23,7 +23,7 @@ constexpr std::size_t remembered_answers = 256;
 // Behind NAT a server cannot know its own address. The client uses the one that answered it.
 constexpr Address this_server{.family = Address::Family::ipv4};
 
-ByteWriter& write_address(ByteWriter& out, const Address& address) {
+ByteWriter& write_padded_address(ByteWriter& out, const Address& address) {
     return out.number(address.family).bytes(address.bytes).number(address.port);
 }
 
@@ -104,7 +104,7 @@ Verdict Desk::judge(const Hello& hello) const {
 Key Desk::cookie(const Hello& hello, const Address& from, Time when) const {
     std::array<std::uint8_t, sizeof from + sizeof(Key) + sizeof when> buffer{};
     ByteWriter out(buffer);
-    write_address(out, from).bytes(hello.client_key);
+    write_padded_address(out, from).bytes(hello.client_key);
     return keyed_hash(out.number(when.time_since_epoch() / cookie_period).written(),
                       cookie_secret_);
 }
@@ -119,7 +119,7 @@ bool Desk::has_fresh_cookie(const Application& application, const Address& from,
 Key Desk::token_key(const Address& address) const {
     std::array<std::uint8_t, sizeof address> buffer{};
     ByteWriter out(buffer);
-    return keyed_hash(write_address(out, address).written(), token_secret_);
+    return keyed_hash(write_padded_address(out, address).written(), token_secret_);
 }
 
 Answer Desk::answer(Verdict verdict, const Key& box_key, const Address& from,

@@ -10,7 +10,7 @@
 
 namespace ft::detail {
 
-/// How far a client's ticks may be from the server's newest, and so the longest resimulation.
+/// How far a client's ticks may be from the server's newest.
 inline constexpr Duration max_prediction = std::chrono::seconds(2);
 
 /// How long a missing input is taken to be the same as the last one.

@@ -35,8 +35,9 @@ void check_names(ft::LoadedRules& loaded, const std::string& file) {
         for (const char* name : names) {
             const auto is_it = [&](const auto& rule) { return same_name(rule.name.text, name); };
             if (std::ranges::any_of(rules, is_it)) continue;
-            loaded.errors.push_back({{std::make_shared<const std::string>(file)},
-                                     fmt::format("the arena needs the {} '{}'", kind, name)});
+            ft::Diagnostic& error = loaded.errors.emplace_back();
+            error.where.file = std::make_shared<const std::string>(file);
+            error.message = fmt::format("the arena needs the {} '{}'", kind, name);
         }
     };
     need("tag", loaded.rules.tags, needed_tags);

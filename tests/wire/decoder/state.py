@@ -145,7 +145,12 @@ class Downlink:
         if special and bits.flag():
             reset = members_of(bits.mask(len(replica.kind.fields)))
             assert all(replica.kind.fields[index].resets for index in reset)
-        return self.read_fields(replica, tick, 0 if item.ends else tick, bits)
+        first = len(self.facts)
+        self.read_fields(replica, tick, 0 if item.ends else tick, bits)
+        if how == 1:
+            closed = bits.n(16)
+            self.facts[first:] = [(closed, *fact[1:]) for fact in self.facts[first:]]
+        return None
 
     def read_fields(self, replica: Replica, tick: int, origin: int, bits: Bits) -> None:
         for index in members_of(bits.mask(len(replica.kind.fields))):

@@ -63,8 +63,9 @@ void Herd::meddle(Beast& beast) {
     } else {
         const ft::ActorId somebody = dice_.any(beasts_).actor.id();
         const Field field = scribble(beast.actor, somebody, stage_.plan.long_blobs, dice_, mint_);
-        stage_.log.note("thing {}: {} changes; the blob has {} bytes", name(beast.actor.id()),
-                        names(bit(field)), beast.actor.get<Thing>().blob.size());
+        stage_.log.note("thing {}: {} changes; the blob has {} bytes; secrets so far: {}",
+                        name(beast.actor.id()), names(bit(field)),
+                        beast.actor.get<Thing>().blob.size(), mint_.count());
     }
 }
 

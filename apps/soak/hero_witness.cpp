@@ -136,7 +136,9 @@ std::optional<Failure> HeroWitness::unsettled() const {
                                                 static_cast<unsigned>(running_.begin()->second),
                                                 name(running_.begin()->first))};
     for (const auto& [hero, dossier] : dossiers) {
-        const std::string* missing = surplus(dossier.sent, dossier.confirmed);
+        Tally owed = dossier.sent;
+        for (const auto& [event, times] : dossier.optional) owed[event] -= times;
+        const std::string* missing = surplus(owed, dossier.confirmed);
         if (missing != nullptr && dossier.never_hidden)
             return Failure{Check::cues, fmt::format("it missed {} of {}", *missing, name(hero))};
     }

@@ -25,6 +25,7 @@ public:
         int paid = 0;  ///< This client's, and accepted.
         Tally sent;    ///< Only what the server can count: see `is_counted`.
         Tally confirmed;
+        Tally optional;  ///< Those of `sent` that happened just before the client was seated.
         bool never_hidden = true;
         bool since_birth = false;
     };

@@ -45,6 +45,9 @@ void Party::welcome(Guest& guest) {
     } else {
         guest.heroes.ghost = ghost_.id();
     }
+    for (const Hero& hero : heroes_)
+        guest.heroes.dossiers[hero.actor.id()] = {.payments = hero.payments,
+                                                  .optional = hero.events};
     give_hero(guest.player);
 }
 
@@ -103,6 +106,7 @@ void Party::interfere(Hero& hero) {
         default: {
             const std::vector<std::uint8_t> words = mint_.fill(sizeof(Token));
             system.cue("Whisper", {.data = {ft::UserData::broken + 1, words}});
+            stage_.log.note("it is secret {}", mint_.count());
             // Also to a connection of that player that is yet to come.
             whispers_.emplace_back(hero.actor.owner(), token_in(words.data(), words.size()));
         }

@@ -39,6 +39,7 @@ ft::ServerOptions Plan::server_options(Dice& dice) const {
     options.send_rate = static_cast<double>(tick_rate) / send_interval;
     options.motion_stream = dice.one_of({on, on, portable, off});
     options.first_tick = first_tick(dice, tick_rate);
+    options.share_side_effects = true;
     return options;
 }
 

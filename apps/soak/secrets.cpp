@@ -28,7 +28,8 @@ std::uint32_t number_of(Token token) { return (token >> mark_bits) % (1U << numb
 Token Mint::next() { return token_for(++made_); }
 
 std::vector<std::uint8_t> Mint::fill(std::size_t bytes) {
-    const Token token = next();
+    // Most of a token would now and then be completed by whatever follows it.
+    const Token token = bytes < sizeof(Token) ? ~next() : next();
     std::vector<std::uint8_t> filled(bytes);
     for (std::size_t i = 0; i < bytes; ++i)
         filled[i] = static_cast<std::uint8_t>(token >> (i % sizeof token * 8));

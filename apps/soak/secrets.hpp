@@ -18,6 +18,7 @@ public:
     Token next();
     /// A new one, over and over.
     std::vector<std::uint8_t> fill(std::size_t bytes);
+    [[nodiscard]] std::uint32_t count() const { return made_; }
 
 private:
     std::uint32_t made_ = 0;

@@ -53,6 +53,8 @@ function(foretick_find)
         DEBIAN "libimgui-dev libstb-dev" VCPKG imgui)
     set(json nlohmann_json::nlohmann_json PACKAGE nlohmann_json
         DEBIAN nlohmann-json3-dev VCPKG nlohmann-json)
+    set(prometheus foretick::needs::prometheus PACKAGE prometheus-cpp AS prometheus-cpp::core
+        MODULE prometheus-cpp-core DEBIAN prometheus-cpp-dev VCPKG prometheus-cpp)
     set(rapidcheck rapidcheck PACKAGE rapidcheck DEBIAN librapidcheck-dev VCPKG rapidcheck)
     set(sdl2 SDL2::SDL2 PACKAGE SDL2 2.0.18 DEBIAN libsdl2-dev VCPKG sdl2)
     set(sodium foretick::needs::sodium PACKAGE unofficial-sodium AS unofficial-sodium::sodium

@@ -53,6 +53,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libexpected-dev, libfmt-dev, libglm-dev, libsodium-dev, \
 libtomlplusplus-dev, libzstd-dev, pkg-config")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcpp-httplib-dev, libimgui-dev, libstb-dev, libtbb-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+        "libcpp-httplib-dev, libimgui-dev, libstb-dev, libtbb-dev, prometheus-cpp-dev")
     include(CPack)
 endif()

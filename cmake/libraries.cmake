@@ -73,13 +73,13 @@ if(wanted)
             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()
 
-foretick_consider(fleet cli11 httplib json)
+foretick_consider(fleet cli11 httplib json prometheus)
 if(wanted)
     foretick_library(foretick-fleet fleet ${fleet_sources})
     foretick_allow_exceptions(foretick-fleet)
     target_link_libraries(foretick-fleet
         PUBLIC foretick::foretick
-        PRIVATE fmt::fmt foretick::needs::httplib Threads::Threads
+        PRIVATE fmt::fmt foretick::needs::httplib foretick::needs::prometheus Threads::Threads
             $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()
 

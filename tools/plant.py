@@ -3,8 +3,8 @@
 Usage: plant.py BUILD_FOLDER [NAME...]
        plant.py --check          only that each bug still fits its file
 
-A bug goes into a copy of its file. That copy is compiled with the rest of its batch and linked ahead
-of the library, and so takes the place of the real one.
+A bug goes into a copy of its file. That is compiled with the rest of its batch and linked ahead of
+the library, and so takes the place of the real one.
 """
 
 import json
@@ -81,7 +81,7 @@ def build(bug: Bug, folder: Path, scratch: Path) -> Path:
 
 def hunt(bug: Bug, program: Path) -> bool:
     """Another checker may be the quicker on a seed, so it goes on until the right one is."""
-    others = set()
+    others: set[str] = set()
     for seed in range(1, MOST_SEEDS + 1):
         run = subprocess.run([program, "--seeds", str(seed)], capture_output=True, check=False)
         checkers = {each["checker"] for each in json.loads(run.stdout.splitlines()[-1])["failed"]}

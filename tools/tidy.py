@@ -59,7 +59,8 @@ def read_units(build: Path) -> dict[Path, Unit]:
         file, words = Path(entry["file"]), shlex.split(entry["command"])
         sources = [] if file.is_relative_to(build) else [file]
         if file.is_relative_to(build / "batches"):
-            sources = [real_path(f"{file.parent}/{name}") for name in MEMBER.findall(file.read_text())]
+            names = MEMBER.findall(file.read_text())
+            sources = [real_path(f"{file.parent}/{name}") for name in names]
         for source in sources:
             units[source] = Unit(source, tuple(words[: words.index("-o")]), built_as=file)
     return units

@@ -14,7 +14,6 @@ namespace command {
 namespace {
 
 constexpr std::size_t max_bars = 20;
-constexpr std::size_t max_listed_corrections = 200;
 
 std::string size_text(double bytes) {
     if (bytes < 1000) return fmt::format("{:.0f} B", std::ceil(bytes));
@@ -67,12 +66,11 @@ void add_corrections(Page& page, const ft::ReplayInfo& info, const ft::ReplaySum
         ++per_second[static_cast<std::size_t>(
             std::clamp(at, 0.0, static_cast<double>(summary.traffic.size())))];
         ++by_cause[cause_of(each)];
-        if (rows.size() < max_listed_corrections)
-            rows.push_back({fmt::format("{:.3f}s", at), fmt::to_string(each.tick.number),
-                            cause_of(each), each.predicted, each.server});
+        rows.push_back({fmt::format("{:.3f}s", at), fmt::to_string(each.tick.number),
+                        cause_of(each), each.predicted, each.server});
     }
     if (summary.correction_count > summary.corrections.size())
-        page.warning(fmt::format("The plots are of the first {}.", summary.corrections.size()));
+        page.warning(fmt::format("These are the first {}.", summary.corrections.size()));
     page.add(per_second_plot("Corrections a second", per_second, info, 1));
     if (rows.empty()) return;
 
@@ -82,8 +80,6 @@ void add_corrections(Page& page, const ft::ReplayInfo& info, const ft::ReplaySum
         bars.push_back({cause, count, fmt::to_string(count)});
     std::ranges::sort(bars, std::greater{}, &Bar::size);
     add_bars(page, "Causes", std::move(bars));
-    if (summary.correction_count > rows.size())
-        page.note(fmt::format("The first {}:", rows.size()));
     page.table({"time", "tick", "cause", "predicted", "on the server"}, rows);
 }
 
@@ -96,11 +92,12 @@ std::string inspect_page(std::string_view name, const ft::ReplayInfo& info,
                                              is_of_server ? "the server" : "a client"));
     if (info.cut_short)
         page.warning("The file was cut short. This is the part that can be played.");
-    page.facts({{"Length", fmt::format("{:.1f} s", info.seconds())},
-                {"Ticks", fmt::to_string(info.ticks)},
-                {"Tick rate", fmt::format("{} Hz", info.tick_rate)},
-                {"Size", size_text(static_cast<double>(info.bytes))},
-                {"Corrections", fmt::to_string(summary.correction_count)}});
+    page.facts(
+        {{"Length", fmt::format("{:.1f} s", info.seconds())},
+         {"Ticks", fmt::to_string(info.ticks)},
+         {"Tick rate", fmt::format("{} Hz", info.tick_rate)},
+         {"Size", size_text(static_cast<double>(info.bytes))},
+         {"Corrections", is_of_server ? "not known" : fmt::to_string(summary.correction_count)}});
 
     page.heading("Traffic");
     page.note("What went into the file, compressed and with its checkpoints.");

@@ -130,12 +130,14 @@ private:
         // Drawn along its own axis, and turned over when it points left so that its label reads.
         const double length = std::round(std::copysign(std::hypot(dx, dy), dx));
         const double back = std::copysign(9, -dx);
+        // An answer often crosses a request early on, so its label is further along.
+        const double along = dy == 0 ? length / 2 : length * 0.62;
         return fmt::format(
             R"svg(<g class="message {}" transform="translate({} {}) rotate({:.2f})">)svg"
             R"(<path stroke="currentColor" fill="currentColor" d="M0 0H{}l{} -3v6L{} 0"/>{}</g>)",
             tones.at(static_cast<std::size_t>(gravest)), x, y,
             std::atan(dy / dx) * 180 / std::numbers::pi, length, back, length,
-            svg_text(std::copysign(gutter / 2, dx), -5, R"(text-anchor="middle")", label, 30));
+            svg_text(along, -5, R"(text-anchor="middle")", label, 30));
     }
 
     std::vector<std::string> views_;

@@ -65,7 +65,8 @@ class Browser:
             pass
 
     def evaluate(self, script: str) -> Any:
-        return self.call("Runtime.evaluate", expression=script, returnByValue=True)["result"]["value"]
+        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        return answer["result"]["value"]
 
     def each(self, selector: str, script: str = "e.textContent") -> Any:
         """The script's value for each element `e` that matches."""

@@ -49,7 +49,8 @@ class Screen:
     def window(self, *flags: str) -> "subprocess.Popen[str]":
         process = self.arena("--json", "--timeout", "100", *flags)
         wait_until("the floor is drawn", lambda: FLOOR in self.pixels())
-        self.do("mousemove", 500, 300, "search", "--name", "Foretick arena", "windowfocus", "--sync")
+        self.do("mousemove", 500, 300)
+        self.do("search", "--name", "Foretick arena", "windowfocus", "--sync")
         return process
 
     def do(self, *actions: object) -> None:

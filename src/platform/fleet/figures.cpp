@@ -1,10 +1,13 @@
 #include "platform/fleet/figures.hpp"
 
-#include <fmt/format.h>
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace ft::fleet {
 namespace {
@@ -40,49 +43,48 @@ constexpr std::array<std::pair<std::string_view, std::uint64_t DropStats::*>, 6>
     {"refused", &DropStats::refused},
 }};
 
-/// Every name and label is ours, so nothing needs escaping.
 class Exposition {
 public:
-    void begin(std::string_view name, std::string_view type, std::string_view help) {
-        name_ = name;
-        text += fmt::format("# HELP foretick_{0} {1}\n# TYPE foretick_{0} {2}\n", name, help, type);
+    void begin(std::string_view name, prometheus::MetricType type, std::string_view help) {
+        prometheus::MetricFamily& family = families.emplace_back();
+        family.name.append("foretick_").append(name);
+        family.help = help;
+        family.type = type;
     }
 
-    void sample(std::string_view suffix, auto value) {
-        text += fmt::format("foretick_{}{} {}\n", name_, suffix, value);
+    void labelled(const char* label, std::string_view value, std::uint64_t count) {
+        prometheus::ClientMetric& metric = families.back().metric.emplace_back();
+        metric.label.emplace_back().name = label;
+        metric.label.back().value = value;
+        metric.counter.value = static_cast<double>(count);
     }
 
     void single(std::string_view name, std::string_view help, std::uint64_t value) {
-        begin(name, name.ends_with("_total") ? "counter" : "gauge", help);
-        sample("", value);
+        begin(name, name.ends_with("_total") ? counter : prometheus::MetricType::Gauge, help);
+        prometheus::ClientMetric& metric = families.back().metric.emplace_back();
+        metric.counter.value = metric.gauge.value = static_cast<double>(value);
     }
 
     void by_reason(std::string_view family, std::string_view help,
                    const Figures::ByReason& counts) {
-        begin(family, "counter", help);
-        for (std::size_t i = 0; i < counts.size(); ++i) {
-            sample(fmt::format(R"({{reason="{}"}})", ft::name(static_cast<DisconnectReason>(i))),
-                   counts[i]);
-        }
+        begin(family, counter, help);
+        for (std::size_t i = 0; i < counts.size(); ++i)
+            labelled("reason", ft::name(static_cast<DisconnectReason>(i)), counts[i]);
     }
 
     void histogram(std::string_view name, std::string_view help, const Histogram& times) {
-        begin(name, "histogram", help);
-        std::uint64_t count = 0;
+        begin(name, prometheus::MetricType::Histogram, help);
+        auto& histogram = families.back().metric.emplace_back().histogram;
+        histogram.sample_sum = times.sum;
         for (std::size_t i = 0; i < times.counts.size(); ++i) {
-            count += times.counts[i];
-            const bool is_last = i == times.bounds.size();
-            const std::string bound = is_last ? "+Inf" : fmt::to_string(times.bounds[i]);
-            sample(fmt::format(R"(_bucket{{le="{}"}})", bound), count);
+            histogram.sample_count += times.counts[i];
+            const double bound = i < times.bounds.size() ? times.bounds[i] : HUGE_VAL;
+            histogram.bucket.push_back({histogram.sample_count, bound});
         }
-        sample("_sum", times.sum);
-        sample("_count", count);
     }
 
-    std::string text;
-
-private:
-    std::string_view name_;
+    static constexpr prometheus::MetricType counter = prometheus::MetricType::Counter;
+    std::vector<prometheus::MetricFamily> families;
 };
 
 }  // namespace
@@ -112,16 +114,16 @@ std::string Figures::to_text() const {
     out.single("joins_total", "Players who have joined.", joins);
     out.by_reason("leaves_total", "Players who have left.", leaves);
     out.by_reason("refusals_total", "Refusals of clients, as logged.", refusals);
-    out.begin("dropped_datagrams_total", "counter", "Datagrams that were dropped unread.");
-    for (const auto& [cause, count] : drop_causes)
-        out.sample(fmt::format(R"({{cause="{}"}})", cause), drops.*count);
+    out.begin("dropped_datagrams_total", Exposition::counter,
+              "Datagrams that were dropped unread.");
+    for (const auto& [cause, count] : drop_causes) out.labelled("cause", cause, drops.*count);
     for (const auto& total : connection_totals)
         out.single(total.name, total.help, traffic.connection.*total.value);
     for (const auto& total : player_totals)
         out.single(total.name, total.help, traffic.*total.value);
     out.histogram("tick_duration_seconds", "How long each tick took, sending included.", ticks);
     out.histogram("round_trip_seconds", "Each player's round trip, twice a second.", round_trips);
-    return std::move(out.text);
+    return prometheus::TextSerializer().Serialize(out.families);
 }
 
 }  // namespace ft::fleet

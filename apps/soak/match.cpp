@@ -75,7 +75,7 @@ void Match::unseat(ft::Player player) {
 
 void Match::check_bytes(const ft::Address& to, ft::Bytes datagram) {
     const Guest& guest = guest_at(to);
-    if (const std::optional<Token> leak = guest.clearance.find_leak(datagram))
+    if (const std::optional<Token> leak = guest.clearance.find_leak(datagram, mint_))
         stage_.log.fail(Check::secrets, "secret {} is in a datagram for client {}",
                         number_of(*leak), guest.number);
 }

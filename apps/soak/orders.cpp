@@ -123,7 +123,8 @@ void Orders::check_spawns(const ft::World& world) {
         if (own != orders_.end() && !own->second.prediction.verdict() && !shot.owned_here())
             continue;
         if (std::ranges::count(seen, number) != 0)
-            log_.fail(Check::spawns, "client {} has two of poke {}'s spawn", client_, number);
+            log_.fail(Check::spawns, "client {} has two of poke {}'s {}; the second is {}", client_,
+                      number, shot.class_name(), name(shot.id()));
         if (own != orders_.end() && is_refusal(own->second.prediction.verdict()))
             log_.fail(Check::spawns, "client {} has the spawn of rejected poke {}", client_,
                       number);

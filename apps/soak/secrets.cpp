@@ -53,12 +53,12 @@ bool Clearance::has(Token token) const {
     return number_of(token) < granted_.size() && granted_[number_of(token)];
 }
 
-std::optional<Token> Clearance::find_leak(ft::Bytes datagram) const {
+std::optional<Token> Clearance::find_leak(ft::Bytes datagram, const Mint& mint) const {
     Token window = 0;
     for (const Token byte : datagram) {
         for (unsigned shift = 1; shift <= 8; ++shift) {
             const Token bits = window >> shift | byte << (64 - shift);
-            if (is_token(bits) && !has(bits)) return bits;
+            if (is_token(bits) && number_of(bits) <= mint.count() && !has(bits)) return bits;
         }
         window = window >> 8 | byte << 56;
     }

@@ -33,7 +33,7 @@ public:
     /// Ignores what is no token.
     void grant(Token token);
     [[nodiscard]] bool has(Token token) const;
-    [[nodiscard]] std::optional<Token> find_leak(ft::Bytes datagram) const;
+    [[nodiscard]] std::optional<Token> find_leak(ft::Bytes datagram, const Mint& mint) const;
 
 private:
     std::vector<bool> granted_;

@@ -119,7 +119,12 @@ void tell_owner(const Actor& actor, const RunEvent& news, const Prediction& outc
         if (!outcome.verdict()) outcome.on_accepted(report);
     } else if (!runtime.setup.on_ability.empty()) {
         tell_start(runtime, actor, news, outcome);
-        if (news.ending) tell_end(runtime, actor, news, outcome);
+        // An event may be played on an actor that has gone, of which no end would ever be told.
+        if (news.ending || !actor) {
+            RunEvent end = news;
+            end.ending = news.ending.value_or(Ending::cancelled);
+            tell_end(runtime, actor, end, outcome);
+        }
         outcome.on_rejected([actor, news](Verdict verdict) { take_back(actor, news, verdict); });
     }
 }

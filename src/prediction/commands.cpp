@@ -150,7 +150,9 @@ void CommandSink::abandon() {
 
 void settle_command_spawns(WorldState& world, PredictionKey key, Verdict verdict) {
     const auto follows = [&](const ActorRecord& spawn) {
-        return spawn.spawn_key.origin() == key.origin() &&
+        const PredictionKey::Origin origin =
+            spawn.spawn_key.origin();  // None, if it was given away.
+        return (origin == key.origin() || origin == PredictionKey::Origin::none) &&
                spawn.spawn_key.root_number() == key.root_number();
     };
     if (!world.keyed_spawns.empty()) settle_spawns(world, follows, verdict);

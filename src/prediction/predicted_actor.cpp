@@ -119,7 +119,7 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
 
 bool PredictedActor::is_reshaped(const GroupMember& news) const {
     return controlled_ != news.controlled || fields_ != news.fields || reset_ != news.reset ||
-           record()->born != news.born;
+           record()->born != news.born || record()->spawn_key != news.spawn_key;
 }
 
 void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press) {
@@ -128,6 +128,7 @@ void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press
     const FieldMask withdrawn = news.reset & ~std::exchange(reset_, news.reset);
     fields_ = news.fields;
     actor.born = news.born;
+    actor.spawn_key = news.spawn_key;
     layout.copy_fields(withdrawn, actor.block, layout.defaults);
     Frame& frame = history_[place_of(tick)];
     if (frame.tick != tick) frame = {tick, true, actor.block};

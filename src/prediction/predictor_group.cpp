@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "prediction/predictor.hpp"
+#include "world/levels.hpp"
 #include "world/lifecycle.hpp"
 #include "world/ownership.hpp"
 #include "world/witness.hpp"
@@ -53,8 +54,8 @@ bool Predictor::release_absent() {
         if (actor->placement) revive_actor(*actor);
         member.announce();
         // One that is suspended stays so until its ending is shown, for the sake of its last calls.
-        if (!actor->placement && !presenter_.has_replica(actor->id))
-            end_actor(*actor, EndReason::destroyed);
+        if (presenter_.has_replica(actor->id)) continue;
+        actor->placement ? forget_secrets(*actor) : end_actor(*actor, EndReason::destroyed);
     }
     drop_departed();
     return released && unmatched;

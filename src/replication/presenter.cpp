@@ -136,12 +136,14 @@ void Presenter::apply(Sample& sample) {
     const Tick since = std::exchange(replica.shown_at, sample.tick);
     const Tick whole_at =
         head.member ? replica.whole_at : std::exchange(replica.whole_at, sample.tick);
+    if (head.spawn != nullptr) replica.spawn_at = sample.tick;
+    replica.was_member |= head.member;
     take_in(sample);
     ActorRecord* actor = living(replica.actor);
     if (actor == nullptr && (since == never || !head.ending)) actor = attach(replica, sample);
     const bool behind =
         std::exchange(replica.behind, actor == nullptr || actor->replica != replica.serial);
-    if (actor == nullptr && head.ending) keep_unseen(replica, sample);
+    if (actor == nullptr && head.ending && replica.was_member) keep_unseen(replica, sample);
     if (replica.behind) return;
 
     // Groups are applied as they arrive, so one may have overtaken this sample.
@@ -304,10 +306,7 @@ void Presenter::finish(Replica& replica) {
     if (replica.ending == Ending::torn_off && actor->alive()) {
         adopt(*actor);
     } else if (actor->placement && reason == EndReason::out_of_relevancy) {
-        // It stays, so it must forget its secrets. A later stay sends all that differs from this.
-        actor->layout->copy_fields(actor->layout->resetting, actor->block, placed_state(*actor));
-        actor->header().owner = PlayerId::none;
-        touch(*actor, 0);
+        forget_secrets(*actor);
     } else {
         end_actor(*actor, reason);
     }
@@ -324,7 +323,7 @@ bool Presenter::has_replica(ActorId id) const {
 bool Presenter::has_shown_past(const ActorRecord& actor, Tick tick) const {
     const auto is_past = [&](const std::shared_ptr<Replica>& replica) {
         return replica && replica->id == actor.id && replica->serial == actor.replica &&
-               replica->shown_at > tick;
+               std::max(replica->whole_at, replica->spawn_at) > tick;
     };
     return actor.replica != 0 &&
            std::ranges::any_of(receiver_.slots_, is_past, &Receiver::Slot::replica);

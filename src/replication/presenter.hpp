@@ -45,7 +45,7 @@ public:
 
     /// Whether the server is sending this actor, or has not yet been shown to have stopped.
     [[nodiscard]] bool has_replica(ActorId id) const;
-    /// Whether it has shown a record of this actor from after that tick.
+    /// Whether it has shown this actor's predicted fields from after that tick.
     [[nodiscard]] bool has_shown_past(const ActorRecord& actor, Tick tick) const;
 
     /// Of the proxies that the last tick shown moved, and of those that carry on by themselves.

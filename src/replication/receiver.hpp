@@ -32,9 +32,11 @@ struct Replica {
     Actor actor;
     Tick shown_at = never;
     Tick whole_at = never;  ///< The same, but for samples that left fields to the prediction group.
+    Tick spawn_at = never;  ///< Of the last one with its spawn, which leaves nothing to the group.
     std::vector<Buffer> packed;
     FieldMask known = 0;  ///< Has been sent, and not reset since.
     bool behind = false;  ///< Whether its actor has missed any of that.
+    bool was_member = false;
     std::optional<Ending> ending;
     std::uint64_t calls_before_ending = 0;
     bool done = false;

@@ -146,6 +146,7 @@ void Lobby::admit(PeerIndex index) {
                                  : recognise(applicant.peer, std::nullopt);
     if (returning) {
         seat(index, *Access::record(returning));
+        disown_keys(*Access::record(returning));
         return notify(&LobbyHandlers::rejoin, returning);
     }
     if (!closed.empty()) return end(index, {DisconnectReason::refused, closed});

@@ -47,6 +47,12 @@ Value placed_state(const ActorRecord& actor) {
     return std::move(fresh.block);
 }
 
+void forget_secrets(ActorRecord& actor) {
+    actor.layout->copy_fields(actor.layout->resetting, actor.block, placed_state(actor));
+    actor.header().owner = PlayerId::none;
+    touch(actor, 0);
+}
+
 void enter_level(WorldState& world, LevelVisit visit, std::span<const Actor> carried) {
     leave_level(world, carried);
     world.level = visit;

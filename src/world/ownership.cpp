@@ -47,10 +47,17 @@ bool relink(ActorRecord& actor, ActorRecord* target, Chain chain) {
     return true;
 }
 
+/// A key means something only to one connection. The next one numbers its own keys alike, and would
+/// take this actor for a spawn that it has just predicted.
+void disown_key(ActorRecord& actor) {
+    constexpr std::uint64_t all_but_the_origin = ~std::uint64_t{0} >> 2;
+    actor.unconfirmed_since.reset();
+    if (actor.world->side == Side::server) actor.spawn_key.current &= all_but_the_origin;
+}
+
 void pass_down_owner(ActorRecord& actor, PlayerId owner) {
     if (actor.header().owner == owner) return;
-    if (std::exchange(actor.header().owner, owner) != PlayerId::none)
-        actor.unconfirmed_since.reset();
+    if (std::exchange(actor.header().owner, owner) != PlayerId::none) disown_key(actor);
     set_controller(actor, nullptr);
     for (ActorRecord* below : actor.dependents) {
         if (below->header().owning_actor == actor.id) pass_down_owner(*below, owner);
@@ -126,6 +133,14 @@ void confirm_spawns(PlayerRecord& player, Tick acknowledged) {
         if (!actor.unconfirmed_since || *actor.unconfirmed_since > acknowledged) continue;
         actor.unconfirmed_since.reset();
         regroup(actor);
+    }
+}
+
+void disown_keys(PlayerRecord& player) {
+    for (const auto& actor : player.world->actors) {
+        if (!actor->alive() || !actor->spawn_key || actor->header().owner != player.id) continue;
+        disown_key(*actor);
+        regroup(*actor);
     }
 }
 

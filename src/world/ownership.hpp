@@ -28,6 +28,9 @@ ActorRecord& spawner_of(ActorRecord& acting);
 /// The player's client has had a group of this tick, and so has matched the spawns that were in it.
 void confirm_spawns(PlayerRecord& player, Tick acknowledged);
 
+/// The player has a new connection, which predicted none of its spawns.
+void disown_keys(PlayerRecord& player);
+
 /// Puts the actor into the prediction group that its owner, control and remote role call for.
 void regroup(ActorRecord& actor);
 

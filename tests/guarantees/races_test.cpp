@@ -207,6 +207,121 @@ TEST(Races, APredictedSpawnHasNoTwinWhileItsGroupIsLate) {
     EXPECT_GT(guest.client.stats().commands_accepted, 10);
 }
 
+/// Heroes build rockets that stay in their owner's group. Every client numbers its keys alike.
+ft::Game rocketry() {
+    ft::Game game = make_game();
+    game.command<Shout>("Launch").field("line", &Shout::line);
+    add_class(game, "Rocket", {.remote_role = ft::Role::autonomous_proxy});
+    game.actor<>("Hero").on_command([](ft::Actor /*hero*/, const Shout& launch, ft::Step& step) {
+        const ft::Actor rocket = step.world().spawn("Rocket", Body{.value = launch.line});
+        if (launch.line >= 0) return ft::Verdict::accepted;
+        if (rocket.role() != ft::Role::authority) return ft::Verdict::accepted;
+        rocket.set_owner(ft::Player{});
+        return ft::Verdict::rejected;
+    });
+    return game;
+}
+
+/// Its first command must show a second rocket beside the one that it has been left.
+void expect_a_new_rocket(ft::TestBed& bed, ft::Client& client) {
+    bed.run(1s);
+    client.pawn().command(Shout{2});
+    for (const ft::Duration wait : {50ms, 1000ms}) {
+        bed.run(wait);
+        std::multiset<int> values;
+        for (const ft::Actor rocket : client.world().actors<Body>())
+            values.insert(rocket.get<Body>().value);
+        EXPECT_THAT(values, ElementsAre(1, 2));
+    }
+}
+
+TEST(Races, ASpawnThatChangesOwnerIsNotTakenForOneOfTheHeirs) {
+    ft::TestBed bed(rocketry(), {.link = {.latency = 100ms}});
+    const Guest first(bed);
+    const Guest heir(bed);
+    const ft::Actor hero = bed.world().spawn("Hero");
+    first.player.control(hero);
+    bed.run(1s);
+    first.client.pawn().command(Shout{1});
+    bed.run(1s);
+    heir.player.control(hero);
+    expect_a_new_rocket(bed, heir.client);
+}
+
+TEST(Races, ASpawnOfAnEarlierConnectionIsNotTakenForOneOfTheNext) {
+    ft::TestBed bed(rocketry(), {.link = {.latency = 100ms}, .server = {.rejoin_window = 30s}});
+    const Guest first(bed);
+    first.player.control(bed.world().spawn("Hero"));
+    bed.run(1s);
+    first.client.pawn().command(Shout{1});
+    bed.run(1s);
+    expect_a_new_rocket(bed, bed.join({.rejoin = first.client.rejoin_secret()}));
+}
+
+TEST(Races, ARejectedCommandTakesBackASpawnThatItGaveAway) {
+    ft::TestBed bed(rocketry());
+    const Guest guest(bed);
+    guest.player.control(bed.world().spawn("Hero"));
+    bed.run(1s);
+    guest.client.pawn().command(Shout{-1});
+    bed.run(1s);
+    EXPECT_EQ(guest.client.stats().commands_rejected, 1);
+    EXPECT_EQ(std::ranges::distance(bed.world().actors<Body>()), 0);
+}
+
+/// A hero whose group takes several packets, on a link that loses some of them.
+struct HeavyHero {
+    explicit HeavyHero(std::uint64_t seed)
+        : bed(game(), {.seed = seed, .link = {.latency = 50ms}}) {
+        EXPECT_TRUE(bed.world().change_level("Bank"));
+        bed.run(1s);
+        bed.link(guest.client).set_faults({.latency = 50ms}, {.latency = 50ms, .loss = 0.3});
+    }
+
+    static ft::Game game() {
+        ft::Game game = game_with_secret(ft::when::owner);
+        game.component<Ballast>("Ballast").field("bytes", &Ballast::bytes, ft::MaxBytes{4000});
+        add_class<Secret, Ballast>(game, "Hero", {.visible = lit});
+        game.level("Bank").place("guard", "Hero", ft::Placement::no_delete);
+        return game;
+    }
+
+    void take_control(ft::Actor hero, int ticks) {
+        hero.edit<Ballast>().bytes.assign(4000, 1);
+        guest.player.control(hero);
+        bed.run_ticks(ticks);
+    }
+
+    ft::TestBed bed;
+    Guest guest{bed};
+};
+
+TEST(Races, ACallWaitsForAGroupThatComesAfterItsActorsRecords) {
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+        HeavyHero scene(seed);
+        const ft::Actor hero = scene.bed.world().spawn("Hero");
+        scene.bed.run(1s);
+        hero.edit<Body>().value = 5;
+        ASSERT_TRUE(hero.call(Shout{1}));
+        scene.take_control(hero, 0);
+        scene.bed.run(3s);
+        EXPECT_THAT(scene.guest.log.values_at_shouts, ElementsAre(5)) << "seed " << seed;
+    }
+}
+
+TEST(Races, APlacedActorForgetsTheSecretsOfAGroupThatComesAfterItsEnding) {
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+        HeavyHero scene(seed);
+        const ft::Actor guard = scene.bed.world().placed("guard");
+        guard.edit<Secret>().code = 7;
+        scene.take_control(guard, 3);
+        guard.set_owner(ft::Player{});
+        guard.set_switch("dark", true);
+        scene.bed.run(4s);
+        EXPECT_EQ(scene.guest.copy(guard).get<Secret>().code, 0) << "seed " << seed;
+    }
+}
+
 /// A hero with its owner, another client, and a spy that only the other may see.
 struct Haunting {
     explicit Haunting(ft::Duration latency = 50ms)

@@ -40,6 +40,8 @@ if ((${#files[@]})); then
 fi
 
 ((${#targets[@]})) || read -ra targets < <(xargs <<<"$known")
+# Noting where each block was allocated takes an eighth of the time. A repeat of a finding does it.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=2}
 mkdir -p "$folder/findings"
 findings=0 executions=0
 for target in "${targets[@]}"; do

@@ -54,7 +54,8 @@ bool Predictor::reconcile(GroupReceiver& group) {
     if (!group.read(*world_.catalog, keys_.words(), news_)) return false;
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
     drop_departed();
-    Findings findings{.reshaped = release_absent()};
+    // After the clock has gone back, the history may agree with a tick that is yet to run again.
+    Findings findings{.reshaped = release_absent() || tick > world_.tick};
     if (!other_commands || !compare(tick, findings)) return false;
     if (*other_commands && !findings.correction)
         findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};

@@ -404,23 +404,41 @@ TEST(Races, ARoundTripOfTwoSecondsNeedsNoCorrection) {
     EXPECT_EQ(game.owner.stats().corrections, before);
 }
 
-TEST(Races, AClockThatGoesBackPaysNothingTwice) {
-    Haunting game;
-    // After a stall the clock goes back to before this request, and no state comes for a while.
+/// After a stall of the server, the owner's clock goes back to before this request.
+ft::Prediction pay_and_turn_back(Haunting& game) {
     game.bed.pause(game.bed.server());
     game.bed.run(800ms);
-    game.at(game.owner).activate("Pay");
+    const ft::Prediction payment = game.at(game.owner).activate("Pay");
     game.bed.run(200ms);
     game.bed.pause(game.bed.server(), false);
     ft::Tick newest = game.owner.world().tick();
-    ASSERT_TRUE(game.bed.run_until([&] {
+    EXPECT_TRUE(game.bed.run_until([&] {
         const ft::Tick tick = game.owner.world().tick();
         return tick < std::exchange(newest, tick);
     }));
-    game.bed.link(game.owner).set_faults({}, {.loss = 1});
     EXPECT_EQ(game.at(game.owner).attribute("Coins"), 100);
+    return payment;
+}
+
+TEST(Races, AClockThatGoesBackPaysNothingTwice) {
+    Haunting game;
+    pay_and_turn_back(game);
+    game.bed.link(game.owner).set_faults({}, {.loss = 1});
     game.bed.run(1500ms);
     EXPECT_EQ(game.at(game.owner).attribute("Coins"), 99);
+}
+
+TEST(Races, AVerdictOnATickThatIsYetToRunAgainComesWithItsState) {
+    Haunting game;
+    std::optional<double> coins;
+    pay_and_turn_back(game).on_accepted([&] { coins = game.at(game.owner).attribute("Coins"); });
+    game.bed.pause(game.owner);
+    ASSERT_TRUE(
+        game.bed.run_until([&] { return ft::abilities(game.hero).attribute("Coins") < 100; }));
+    game.bed.run(80ms);
+    game.bed.pause(game.owner, false);
+    game.bed.run(1s);
+    EXPECT_EQ(coins, 99);
 }
 
 TEST(Races, AnOwnerThatLosesTheActorHearsTheEndOfItsAbilities) {

@@ -300,13 +300,17 @@ void Presenter::finish(Replica& replica) {
     if (actor == nullptr || actor->role == Role::authority || actor->replica > replica.serial)
         return;
     actor->replica = 0;
+    // An ending that is repeated seems newer than it is, so a member's other stay counts as well.
     const bool came_back = *replica.ended_at <= actor->predicted_until;
-    if (came_back && (actor->role == Role::autonomous_proxy || has_replica(replica.id))) return;
+    if (actor->role == Role::autonomous_proxy ? came_back || has_replica(replica.id)
+                                              : came_back && has_replica(replica.id))
+        return;
     const EndReason reason = reason_for(*replica.ending);
     if (replica.ending == Ending::torn_off && actor->alive()) {
         adopt(*actor);
     } else if (actor->placement && reason == EndReason::out_of_relevancy) {
         forget_secrets(*actor);
+        take_proxy_role(*actor);
     } else {
         end_actor(*actor, reason);
     }

@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(foretick VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/foretick/core/version.hpp version REGEX "string_view version")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(foretick VERSION ${version} LANGUAGES CXX
     DESCRIPTION "Server-authoritative actors with client prediction")
 
 option(FORETICK_BUILD_PROGRAMS "Build the examples, apps and benchmarks" ${PROJECT_IS_TOP_LEVEL})

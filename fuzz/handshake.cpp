@@ -105,7 +105,7 @@ public:
 
 private:
     void dial() {
-        DialOptions options{.timeout = timeout};
+        ConnectOptions options{.timeout = timeout};
         if (way_ == Way::password) options.password = "sesame";
         if (way_ == Way::password) options.server_key = listener_->public_key();
         if (way_ == Way::backend) options.token = token();

@@ -26,7 +26,7 @@ int watch(const Options& options) {
     Sparks::listen_to(game);
     ft::Result<ft::Replay> replay = ft::Replay::open(game, *options.replay);
     if (!replay) return fail(replay.error().message, exit_bad_input);
-    if (replay->info().game != game.description().options.name) {
+    if (replay->info().game != game.options().name) {
         return fail(fmt::format("{} is a replay of '{}', and not of the arena", *options.replay,
                                 replay->info().game),
                     exit_bad_input);

@@ -65,7 +65,7 @@ Json json_of(const ft::RecordedState& state) {
     Json actors = Json::array();
     for (const ft::RecordedActor& actor : state.actors) {
         Json fields = Json::object();
-        for (const ft::RecordedField& field : actor.fields) fields[field.name] = field.value;
+        for (const ft::FieldText& field : actor.fields) fields[field.name] = field.value;
         actors.push_back({{"id", id_text(actor.id)},
                           {"class", actor.class_name},
                           {"fields", std::move(fields)}});
@@ -127,7 +127,7 @@ void print_text(const ft::RecordedState& state) {
                state.actors.size() == 1 ? "" : "s");
     for (const ft::RecordedActor& actor : state.actors) {
         fmt::print("\n{} {}\n", printable(actor.class_name), id_text(actor.id));
-        for (const ft::RecordedField& field : actor.fields)
+        for (const ft::FieldText& field : actor.fields)
             fmt::print("  {} = {}\n", printable(field.name), printable(field.value));
     }
 }

@@ -12,6 +12,7 @@
 #include <CLI/CLI.hpp>
 
 #include "check.hpp"
+#include "foretick/core/version.hpp"
 #include "inspect.hpp"
 #include "keys.hpp"
 #include "output.hpp"
@@ -158,6 +159,8 @@ CLI::App* add_token(CLI::App& parent, TokenFlags& flags) {
 
 int main(int argc, char** argv) {
     CLI::App app("Works with Foretick's files.", "foretick");
+    app.set_version_flag("--version", fmt::format("foretick {} (wire {}, replays {})", ft::version,
+                                                  ft::wire_version, ft::replay_version));
     app.require_subcommand(0, 1);
     command::CheckFlags check_flags;
     const CLI::App* check = command::add_check(app, check_flags);
@@ -171,7 +174,7 @@ int main(int argc, char** argv) {
     const CLI::App* token = command::add_token(app, token_flags);
     try {
         app.parse(argc, argv);
-    } catch (const CLI::CallForHelp& help) {
+    } catch (const CLI::Success& help) {
         return app.exit(help);
     } catch (const CLI::ParseError& error) {
         fmt::print(stderr, "foretick: {}\n", command::printable(error.what()));

@@ -44,7 +44,7 @@ ft::ServerOptions Plan::server_options(Dice& dice) const {
 }
 
 ft::ClientOptions Plan::client_options(Dice& dice) const {
-    ft::ClientOptions options{.dial = {.timeout = timeout}};
+    ft::ClientOptions options{.connect = {.timeout = timeout}};
     if (dice.chance(0.1)) options.interpolation_delay = dice.time(0ms, 400ms);
     if (dice.chance(0.1) && !calm()) options.input_delay = dice.time(0ms, 150ms);
     if (dice.chance(0.15)) options.send_rate = 10;

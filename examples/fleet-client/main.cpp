@@ -17,7 +17,7 @@ int fail(const ft::Error& error) {
 int main() {
     const auto token = ft::parse_token(std::string(std::istreambuf_iterator(std::cin), {}));
     if (!token) return fail(token.error());
-    auto client = ft::connect(race(), "", {.dial = {.token = *token}});
+    auto client = ft::connect(race(), "", {.connect = {.token = *token}});
     if (!client) return fail(client.error());
     client->sample<Input>([] { return Input{.running = true}; });
 

@@ -7,6 +7,7 @@
 
 #include "foretick/abilities/describe.hpp"
 #include "foretick/core/random.hpp"
+#include "foretick/core/version.hpp"
 #include "foretick/movement/mover.hpp"
 #include "foretick/movement/solid_world.hpp"
 #include "foretick/platform/environment.hpp"
@@ -17,5 +18,6 @@
 #include "foretick/session/game.hpp"
 #include "foretick/session/server.hpp"
 #include "foretick/session/test_bed.hpp"
+#include "foretick/world/concealment.hpp"
 #include "foretick/world/field_text.hpp"
 #include "foretick/world/pose.hpp"

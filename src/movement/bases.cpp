@@ -3,6 +3,8 @@
 #include <numbers>
 #include <utility>
 
+#include <glm/ext/quaternion_common.hpp>
+
 namespace ft {
 
 using namespace detail::movement;
@@ -44,7 +46,7 @@ Pose known_frame(Actor actor) {
 
 bool set_base(Actor actor, Actor base) {
     const std::optional<Pose> frame = base ? base.pose() : Pose{};
-    if (!frame) return false;
+    if (!frame || !actor.has<Mover>()) return false;
     const Pose old_frame = known_frame(actor);
     Mover& mover = actor.edit<Mover>();
     const ActorId old_base = std::exchange(mover.base, base ? base.id() : ActorId{});
@@ -72,7 +74,8 @@ bool sit(Actor actor, Actor vehicle, glm::dvec3 seat) {
 }
 
 bool stand_up(Actor actor, glm::dvec3 exit) {
-    if (actor.get<Mover>().mode != MoveMode::seated || !is_finite(exit)) return false;
+    if (!actor.has<Mover>() || actor.get<Mover>().mode != MoveMode::seated || !is_finite(exit))
+        return false;
     const Surroundings around(actor, actor.get<Mover>(), known_frame(actor));
     if (around.overlap(exit, -around.skin())) return false;
     Mover& mover = actor.edit<Mover>();
@@ -84,7 +87,7 @@ bool stand_up(Actor actor, glm::dvec3 exit) {
 }
 
 void teleport(Actor actor, glm::dvec3 position) {
-    if (!is_finite(position)) return;
+    if (!actor.has<Mover>() || !is_finite(position)) return;
     set_base(actor, {});
     Mover& mover = actor.edit<Mover>();
     mover.position = position;
@@ -94,14 +97,17 @@ void teleport(Actor actor, glm::dvec3 position) {
 }
 
 glm::dvec3 to_base(Actor actor, glm::dvec3 direction) {
+    if (!actor.has<Mover>()) return direction;
     return conjugate(known_frame(actor).rotation) * direction;
 }
 
 double to_base(Actor actor, double facing) {
+    if (!actor.has<Mover>()) return facing;
     return wrapped(facing - heading_of(known_frame(actor).rotation, actor.world().options().up));
 }
 
 std::optional<Collision::Contact> probe(Actor actor, glm::dvec3 motion) {
+    if (!actor.has<Mover>()) return std::nullopt;
     const Mover& mover = actor.get<Mover>();
     return Surroundings(actor, mover, known_frame(actor)).sweep(mover.position, motion);
 }

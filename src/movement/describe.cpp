@@ -45,7 +45,7 @@ Struct<Force> force_format() {
 }  // namespace
 
 void describe_mover(Game& game, const MoverOptions& options) {
-    const double metre = game.description().options.units_per_metre;
+    const double metre = game.options().units_per_metre;
     const auto metres = [&](double most, double step) {
         return Fixed{.min = -most * metre, .max = most * metre, .step = step * metre};
     };

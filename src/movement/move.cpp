@@ -152,6 +152,7 @@ private:
 }  // namespace
 
 Moved move(Actor actor, const Intent& intent, Step& step) {
+    if (!actor.has<Mover>()) return {};
     Mover& mover = actor.edit<Mover>();
     const Push push = spend_forces(mover, step.tick());
     const std::optional<Vector> carried = follow_base(actor, mover, step);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include <glm/ext/quaternion_common.hpp>
+
 #include "foretick/world/pose.hpp"
 #include "foretick/world/world.hpp"
 #include "movement/hull_tree.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include <glm/ext/quaternion_common.hpp>
+
 namespace ft::detail::movement {
 namespace {
 

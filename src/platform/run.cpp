@@ -78,10 +78,10 @@ Result<Server> standalone(const Game& game, ServerOptions options) {
 
 Result<Client> connect(const Game& game, std::string_view address, const ClientOptions& options) {
     Result<std::vector<Address>> addresses =
-        address.empty() && options.dial.token ? std::vector<Address>{} : resolve(address);
+        address.empty() && options.connect.token ? std::vector<Address>{} : resolve(address);
     // A token brings its own address, which may be anywhere.
     const auto open = [&](const std::vector<Address>& server) {
-        return options.dial.token ? open_udp(":0") : open_udp_towards(server);
+        return options.connect.token ? open_udp(":0") : open_udp_towards(server);
     };
     return addresses.and_then(open)
         .and_then([&](std::unique_ptr<Link> link) {

@@ -7,7 +7,7 @@
 
 namespace ft {
 
-std::string_view name(CostKind kind) {
+std::string_view to_string(CostKind kind) {
     constexpr std::array<std::string_view, 13> names{
         "record",  "motion",  "predicted", "large field", "call",   "event",    "input",
         "command", "session", "framing",   "transport",   "pieces", "malformed"};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/bit_run.hpp"
 #include "replication/packet_layout.hpp"
 
 namespace ft::detail {
@@ -241,7 +242,7 @@ std::size_t PacketWriter::write_plain_entries(std::size_t rank) {
     const MotionCode* next = codes_.data() + rank;
     const MotionCode* const end =
         codes_.data() + std::min(viewer_.ledger_.entries().size(), rank + room);
-    BitWriter::Run run(out_, packet_bit_limit);
+    BitRun run(out_, packet_bit_limit);
     for (; next != end && next->plain(); ++next) run.write(next->bits(), next->size());
     return static_cast<std::size_t>(next - codes_.data());
 }

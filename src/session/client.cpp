@@ -263,8 +263,8 @@ Result<Client> Client::create(const Game& game, std::unique_ptr<Link> link,
                               Environment environment) {
     auto catalog = check(options).and_then([&] { return Catalog::compile(game.description()); });
     if (!catalog) return tl::unexpected(catalog.error());
-    auto dialer =
-        Dialer::create(std::move(link), std::move(addresses), options.dial, std::move(environment));
+    auto dialer = Dialer::create(std::move(link), std::move(addresses), options.connect,
+                                 std::move(environment));
     if (!dialer) return tl::unexpected(dialer.error());
     return Client(std::make_unique<ClientState>(std::move(*catalog), std::move(*dialer), options));
 }

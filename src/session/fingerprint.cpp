@@ -7,13 +7,12 @@
 #include "core/bit_set.hpp"
 #include "core/coding.hpp"
 #include "core/signature.hpp"
+#include "foretick/core/version.hpp"
 #include "transport/packet.hpp"
 
 namespace ft::detail {
 namespace {
 
-/// Raise it with every change to what Foretick itself puts on the wire.
-constexpr int wire_version = 1;
 constexpr unsigned hash_bits = 32;
 /// Leaves room in the message for what surrounds the last name.
 constexpr std::size_t most_listed_bytes = max_reliable_size - 32;

@@ -98,7 +98,7 @@ struct TestBed::State {
 
     void step() {
         const std::int64_t per_second =
-            std::int64_t{game.description().options.tick_rate} * options.updates_per_tick;
+            std::int64_t{game.options().tick_rate} * options.updates_per_tick;
         now = Time{} + steps / per_second * Duration(1s) +
               steps % per_second * Duration(1s) / per_second;
         ++steps;

@@ -15,7 +15,7 @@ using transport::Line;
 
 Result<std::unique_ptr<Dialer>> Dialer::create(std::unique_ptr<Link> link,
                                                std::vector<Address> addresses,
-                                               const DialOptions& options,
+                                               const ConnectOptions& options,
                                                Environment environment) {
     namespace netcode = transport::netcode;
     return transport::check(options, addresses, link.get(), environment).map([&] {

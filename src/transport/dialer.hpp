@@ -26,7 +26,7 @@ public:
     /// wins. A token in `options` brings its own. Timeouts run from the first `receive`.
     static Result<std::unique_ptr<Dialer>> create(std::unique_ptr<Link> link,
                                                   std::vector<Address> addresses,
-                                                  const DialOptions& options,
+                                                  const ConnectOptions& options,
                                                   Environment environment);
 
     /// Runs the handshake and timeouts. Call it until it gives nothing. A packet is valid until the

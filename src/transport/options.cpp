@@ -83,7 +83,7 @@ Result<> check(const ListenOptions& options, const Link* link, const Environment
     });
 }
 
-Result<> check(const DialOptions& options, std::span<const Address> addresses, const Link* link,
+Result<> check(const ConnectOptions& options, std::span<const Address> addresses, const Link* link,
                const Environment& environment) {
     if (auto checked = check_either_side(options, link, environment); !checked) return checked;
     const bool has_token = options.token.has_value();

@@ -10,7 +10,7 @@
 namespace ft::transport {
 
 Result<> check(const ListenOptions& options, const Link* link, const Environment& environment);
-Result<> check(const DialOptions& options, std::span<const Address> addresses, const Link* link,
+Result<> check(const ConnectOptions& options, std::span<const Address> addresses, const Link* link,
                const Environment& environment);
 Result<> check(const TokenOptions& options, const Environment& environment);
 

@@ -132,7 +132,7 @@ private:
 
 class PlainCaller final : public Caller {
 public:
-    PlainCaller(Port& port, std::vector<Address> addresses, const DialOptions& options,
+    PlainCaller(Port& port, std::vector<Address> addresses, const ConnectOptions& options,
                 const Environment& environment)
         : port_(&port),
           addresses_(std::move(addresses)),
@@ -195,7 +195,7 @@ std::unique_ptr<Gate> make_gate(Port& port, const ListenOptions& options,
 }
 
 std::unique_ptr<Caller> make_caller(Port& port, std::vector<Address> addresses,
-                                    const DialOptions& options, const Environment& environment) {
+                                    const ConnectOptions& options, const Environment& environment) {
     return std::make_unique<PlainCaller>(port, std::move(addresses), options, environment);
 }
 

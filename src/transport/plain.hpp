@@ -18,6 +18,6 @@ std::unique_ptr<Gate> make_gate(Port& port, const ListenOptions& options,
                                 const Environment& environment);
 
 std::unique_ptr<Caller> make_caller(Port& port, std::vector<Address> addresses,
-                                    const DialOptions& options, const Environment& environment);
+                                    const ConnectOptions& options, const Environment& environment);
 
 }  // namespace ft::transport::plain

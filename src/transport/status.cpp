@@ -34,7 +34,7 @@ Wording wording(DisconnectReason reason) {
 
 }  // namespace
 
-std::string_view name(DisconnectReason reason) { return wording(reason).name; }
+std::string_view to_string(DisconnectReason reason) { return wording(reason).name; }
 
 std::string Disconnect::message() const {
     const std::string sentence(wording(reason).sentence);

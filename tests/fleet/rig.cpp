@@ -97,15 +97,15 @@ void Rig::start_with_agones() {
 
 Client& Rig::connect(const ClientOptions& settings) {
     ClientOptions patient = settings;
-    patient.dial.timeout = 24h;
-    const std::string address = settings.dial.token ? "" : fleet->server().address().to_string();
+    patient.connect.timeout = 24h;
+    const std::string address = settings.connect.token ? "" : fleet->server().address().to_string();
     return clients.emplace_back(ft::connect(empty_game(), address, patient).value());
 }
 
 Client& Rig::connect_with_token(const Address& server, std::uint64_t client_id) {
     const TokenOptions terms{.server = server, .client_id = client_id, .timeout = -1s};
     return connect(
-        {.dial = {.token = make_token(backend_key, terms, system_environment()).value()}});
+        {.connect = {.token = make_token(backend_key, terms, system_environment()).value()}});
 }
 
 Client& Rig::join() {

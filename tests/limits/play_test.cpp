@@ -81,7 +81,7 @@ struct Stage {
         for (const Error& problem : bed.problems()) {
             if (problem.message.find(text) != std::string::npos) return problem.message;
         }
-        if (client.disconnected()) return std::string(name(client.disconnected()->reason));
+        if (client.disconnected()) return std::string(to_string(client.disconnected()->reason));
         return unless(well == nullptr || well(*this, count), "it did not arrive");
     }
 

@@ -167,5 +167,18 @@ TEST_P(Bases, RefusesABaseThatRidesOnTheMover) {
     EXPECT_TRUE(near(where(child), {0, 0, 2 + skin}));
 }
 
+TEST_P(Bases, NothingHappensToWhatIsNoMover) {
+    start({ground()});
+    const ft::Actor nobody;
+    EXPECT_FALSE(ft::set_base(nobody, hero));
+    EXPECT_FALSE(ft::sit(nobody, hero, {0, 0, 0}));
+    EXPECT_FALSE(ft::stand_up(nobody, {0, 0, 0}));
+    EXPECT_FALSE(ft::probe(nobody, {0, 0, -1}));
+    EXPECT_FALSE(ft::move(nobody, {.jump = true}, bed.world().step()).jumped);
+    ft::teleport(nobody, {1, 2, 3});
+    EXPECT_EQ(ft::to_base(nobody, 1.0), 1.0);
+    EXPECT_EQ(ft::to_base(nobody, glm::dvec3{1, 2, 3}), (glm::dvec3{1, 2, 3}));
+}
+
 }  // namespace
 }  // namespace course

@@ -205,7 +205,7 @@ struct Uploader {
         : bed(walkers(tick_rate), options) {
         bed.world().set_context(tally);
         bed.server().on_join([this](Player player) { player.control(bed.world().spawn("Hero")); });
-        client = &bed.join({.dial = {.timeout = timeout}});
+        client = &bed.join({.connect = {.timeout = timeout}});
         client->sample<Stick>([] { return Stick{}; });
     }
 

@@ -48,7 +48,7 @@ protected:
     }
 
     void hear(const Disconnect& why) {
-        reasons.insert(name(why.reason));
+        reasons.insert(to_string(why.reason));
         said += why.message() + "\n";
     }
 
@@ -58,7 +58,7 @@ protected:
     }
 
     Client& attempt(TestBed& bed, const ClientOptions& options) {
-        if (options.dial.token) keep(*options.dial.token);
+        if (options.connect.token) keep(*options.connect.token);
         Client& client = bed.join(options);
         keep(client.rejoin_secret());
         if (client.disconnected()) hear(*client.disconnected());
@@ -115,10 +115,10 @@ TEST_F(Secrets, AreInNoErrorAboutTheOptionsThatHoldThem) {
                  {.password = password, .backend_key = backend_key},
                  {.backend_key = backend_key, .public_addresses = {Address{}}}})
             hear_error(Server::create(walkers(), network.add_link(), {options}, environment));
-        for (const DialOptions& options :
-             std::vector<DialOptions>{{.password = too_long},
-                                      {.password = password, .token = token},
-                                      {.server_key = secret_key, .token = token}})
+        for (const ConnectOptions& options :
+             std::vector<ConnectOptions>{{.password = too_long},
+                                         {.password = password, .token = token},
+                                         {.server_key = secret_key, .token = token}})
             hear_error(
                 Client::create(walkers(), network.add_link(), {address}, {options}, environment));
     }
@@ -156,7 +156,7 @@ TEST_F(Secrets, AreInNoRefusalOfAServerWithABackend) {
     const ClientOptions stale = token(backend_key, {});
     const ClientOptions used = token(backend_key, {});
     ClientOptions garbled = used;
-    garbled.dial.token->front() ^= 1;
+    garbled.connect.token->front() ^= 1;
     attempt(bed, used).disconnect();
     for (const ClientOptions& options :
          {used, garbled, ClientOptions{{.password = password}}, token(secret_key, {}),

@@ -104,7 +104,7 @@ TEST(Run, APortInUseIsAnError) {
 TEST(Run, AnAbsentServerIsAnError) {
     const auto silent = open_udp("127.0.0.1:0").value();
     Client client =
-        connect(race(), silent->address().to_string(), {.dial = {.timeout = 250ms}}).value();
+        connect(race(), silent->address().to_string(), {.connect = {.timeout = 250ms}}).value();
     const Result<> outcome = run(client, {}, until_stuck);
     ASSERT_FALSE(outcome);
     EXPECT_THAT(outcome.error().message, HasSubstr("no server answered"));

@@ -200,6 +200,14 @@ test_arena_plays_on_when_the_disk_is_full() {
     expect_line err '^arena: .*too large'
 }
 
+test_the_version_is_the_same_everywhere() {
+    local version
+    version=$(sed -n 's/^  "version": "\(.*\)",$/\1/p' "$root/vcpkg.json")
+    expect_status 0 foretick --version
+    expect_line out "^foretick $version \(wire 1, replays 1\)$"
+    grep -q "| $version | 1 | 1 |" "$root/docs/compatibility.md" || fail "the docs have another"
+}
+
 test_arena_names_a_port_in_use() {
     start_server
     expect_error 1 "'$address'.*already in use" --listen "$address"

@@ -43,7 +43,7 @@ std::string text_of(const ft::RecordedState& state, std::string_view class_name,
                     std::string_view field) {
     const auto actor = std::ranges::find(state.actors, class_name, &ft::RecordedActor::class_name);
     if (actor == state.actors.end()) return "-";
-    const auto found = std::ranges::find(actor->fields, field, &ft::RecordedField::name);
+    const auto found = std::ranges::find(actor->fields, field, &ft::FieldText::name);
     return found != actor->fields.end() ? found->value : "-";
 }
 

@@ -205,7 +205,7 @@ TEST(AdmissionByBackend, TheRuleSeesTheTokensIdentityAndUserData) {
     });
     const TokenOptions grant{
         .server = bed.server().address(), .client_id = 42, .user_data = {7, 8}};
-    EXPECT_EQ(fate(bed.join({.dial = {.token = *make_token(key, grant, bed.environment())}})),
+    EXPECT_EQ(fate(bed.join({.connect = {.token = *make_token(key, grant, bed.environment())}})),
               "playing");
     EXPECT_EQ(seen.identity, 42U);
     EXPECT_EQ(seen.user_data, (TokenData{7, 8}));

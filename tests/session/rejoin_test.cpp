@@ -49,7 +49,7 @@ protected:
         if (GetParam() != Proof::token) return {.rejoin = secret};
         const TokenOptions grant{
             .server = bed.server().address(), .client_id = account, .timeout = 2s};
-        return {.dial = {.token = *make_token(backend_key, grant, bed.environment())}};
+        return {.connect = {.token = *make_token(backend_key, grant, bed.environment())}};
     }
 
     ClientOptions as_ann() { return as(1, ann.rejoin_secret()); }
@@ -174,7 +174,7 @@ TEST(RejoinByIdentity, TwoClientsOfOneAccountThatAskTogetherAreOnePlayer) {
     const TokenOptions grant{.server = bed.server().address(), .client_id = 1};
     const auto add = [&] {
         return &bed.add_client(
-            {.dial = {.token = *make_token(backend_key, grant, bed.environment())}});
+            {.connect = {.token = *make_token(backend_key, grant, bed.environment())}});
     };
     const std::array clients{add(), add()};
     bed.run(1s);

@@ -27,8 +27,9 @@ std::vector<std::string> lines(const std::vector<Cost>& costs) {
     std::vector<std::string> lines;
     for (const Cost& cost : costs) {
         if (cost.kind == transport) continue;
-        lines.push_back(std::string(name(cost.kind)) + " " + cost.class_name + " " + cost.name +
-                        " " + std::to_string(cost.bits) + " " + std::to_string(cost.count));
+        lines.push_back(std::string(to_string(cost.kind)) + " " + cost.class_name + " " +
+                        cost.name + " " + std::to_string(cost.bits) + " " +
+                        std::to_string(cost.count));
     }
     return lines;
 }

@@ -227,7 +227,7 @@ TEST(FieldsAsText, ListWhatTheActorHas) {
     const Actor pedlar = bed.world().spawn("Pedlar", Bag{.coins = -3, .items = {{1, 2}}});
     std::vector<std::string> lines;
     for (const FieldText& field : fields_as_text(pedlar))
-        lines.push_back(std::string(field.name) + " = " + field.value);
+        lines.push_back(field.name + " = " + field.value);
     EXPECT_THAT(lines, testing::ElementsAre("Bag.coins = -3", "Bag.items = [1: 2]",
                                             "Bag.scroll = 0 bytes"));
     pedlar.add(Body{});

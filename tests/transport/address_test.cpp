@@ -63,7 +63,7 @@ TEST(Address, AnErrorIsOneShortLine) {
 }
 
 TEST(Disconnect, HasANameAndASentence) {
-    EXPECT_EQ(name(DisconnectReason::server_full), "server_full");
+    EXPECT_EQ(to_string(DisconnectReason::server_full), "server_full");
     EXPECT_EQ((Disconnect{DisconnectReason::server_full, ""}.message()), "the server is full");
     EXPECT_EQ((Disconnect{DisconnectReason::kicked, "idle"}.message()),
               "kicked by the server: idle");

@@ -63,7 +63,7 @@ Listener& DialRig::listen(const ListenOptions& options) {
     return *server;
 }
 
-Dialer& DialRig::dial(const DialOptions& options, std::optional<Address> from) {
+Dialer& DialRig::dial(const ConnectOptions& options, std::optional<Address> from) {
     if (!from) {
         from = at("10.0.0.0:5000");
         ++hosts_;
@@ -77,7 +77,7 @@ Dialer& DialRig::dial(const DialOptions& options, std::optional<Address> from) {
         Dialer::create(std::move(own), addresses, options, environment()).value());
 }
 
-Dialer& DialRig::join(const DialOptions& options, std::optional<Address> from) {
+Dialer& DialRig::join(const ConnectOptions& options, std::optional<Address> from) {
     Dialer& client = dial(options, from);
     run_until([&] { return state(client) != "dialling"; });
     return client;
@@ -143,16 +143,16 @@ void DialRig::disconnected(PeerIndex index, const Disconnect& why) {
 void DialRig::refused(const Address& /*from*/, const Disconnect& why) { refusals.push_back(why); }
 
 std::string_view state(Dialer& dialer) {
-    if (dialer.ended()) return name(dialer.ended()->reason);
+    if (dialer.ended()) return to_string(dialer.ended()->reason);
     return dialer.connection() != nullptr ? "connected" : "dialling";
 }
 
 std::string_view last_reason(const std::vector<Disconnect>& refusals) {
-    return refusals.empty() ? "none" : name(refusals.back().reason);
+    return refusals.empty() ? "none" : to_string(refusals.back().reason);
 }
 
 std::string_view last_reason(const std::vector<Farewell>& farewells) {
-    return farewells.empty() ? "none" : name(farewells.back().why.reason);
+    return farewells.empty() ? "none" : to_string(farewells.back().why.reason);
 }
 
 }  // namespace ft::dial_test

@@ -46,10 +46,10 @@ public:
     Listener& listen(const ListenOptions& options = {});
 
     /// By default from a host of its own.
-    Dialer& dial(const DialOptions& options = {}, std::optional<Address> from = {});
+    Dialer& dial(const ConnectOptions& options = {}, std::optional<Address> from = {});
 
     /// Dials, and runs until the attempt has an outcome.
-    Dialer& join(const DialOptions& options = {}, std::optional<Address> from = {});
+    Dialer& join(const ConnectOptions& options = {}, std::optional<Address> from = {});
 
     /// Destroys a dialer without a goodbye.
     void crash(const Dialer& dialer);

@@ -39,7 +39,7 @@ TEST(Goodbye, EveryNamedReasonTravelsAndAnyOtherIsAProtocolError) {
     for (unsigned number = 0; number < 256; ++number) {
         const auto reason = static_cast<DisconnectReason>(number);
         EXPECT_EQ(read_goodbye(write_goodbye({reason, ""}), left).reason,
-                  name(reason) == "unknown" ? protocol_error : reason);
+                  to_string(reason) == "unknown" ? protocol_error : reason);
     }
 }
 

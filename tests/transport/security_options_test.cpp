@@ -19,7 +19,7 @@ std::string listen(const ListenOptions& options, bool secure = false, Address bo
     return complaint(Listener::create(rig.link(bound), options, rig.environment()));
 }
 
-std::string dial(const DialOptions& options, bool secure = false,
+std::string dial(const ConnectOptions& options, bool secure = false,
                  const std::vector<Address>& addresses = {server}) {
     DialRig rig(secure);
     return complaint(Dialer::create(rig.link({}), addresses, options, rig.environment()));

@@ -66,7 +66,7 @@ ft::Faults faults_at(std::int64_t age, bool uplink) {
 
 ft::Client dial(const Scene& scene, std::unique_ptr<ft::Link> link, const ft::Address& server) {
     ft::Game game = sampler();
-    ft::ClientOptions options{.dial = {.password = scene.encrypted ? "sesame" : ""},
+    ft::ClientOptions options{.connect = {.password = scene.encrypted ? "sesame" : ""},
                               .check_prediction = true};
     if (!scene.same_game) {
         game.level("Attic");
@@ -156,7 +156,7 @@ TEST(Wire, TheMatchHasItsPinnedBytes) {
     write_if_asked("FORETICK_WIRE_PINS", "R\"(" + digests + ")\"\n");
     EXPECT_EQ(digests, std::string(pinned))
         << "Foretick sends other bytes than it did. If Wire.ASecondDecoderReadsTheMatch fails too, "
-           "the format has changed: raise wire_version in src/session/fingerprint.cpp. "
+           "the format has changed: raise wire_version in foretick/core/version.hpp. "
            "docs/wire.md says how to renew the pins.";
 }
 

@@ -66,7 +66,7 @@ inline Lines problems(const TestBed& bed) {
 inline Actor copy_of(Actor actor, const Client& client) { return client.world().find(actor.id()); }
 
 inline std::string words(const Disconnect& why) {
-    return std::string(name(why.reason)) + (why.detail.empty() ? "" : ": " + why.detail);
+    return std::string(to_string(why.reason)) + (why.detail.empty() ? "" : ": " + why.detail);
 }
 
 inline std::string fate(const Client& client) {

@@ -135,7 +135,7 @@ bool play(ft::Client& client) {
 
 /// Comes back as the same player whenever the connection is lost.
 int join(std::string_view address) {
-    ft::ClientOptions options{.dial = {.timeout = timeout}};
+    ft::ClientOptions options{.connect = {.timeout = timeout}};
     const ft::Time end = std::chrono::steady_clock::now() + longest_run;
     while (std::chrono::steady_clock::now() < end) {
         auto client = ft::connect(walkers(), address, options);

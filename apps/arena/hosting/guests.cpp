@@ -21,8 +21,8 @@ ft::Result<Guest> dial(const ft::Game& game, const std::vector<ft::Address>& add
     auto link = std::make_unique<ft::FaultyLink>(std::move(*socket), options.faults, seed);
     ft::FaultyLink* faults = link.get();
     ft::Result<ft::Client> client =
-        ft::Client::create(game, std::move(link), addresses, {.dial = {.timeout = options.timeout}},
-                           ft::system_environment());
+        ft::Client::create(game, std::move(link), addresses,
+                           {.connect = {.timeout = options.timeout}}, ft::system_environment());
     if (!client) return tl::unexpected(client.error());
     client->world().on_problem(
         [](const ft::Error& problem) { fmt::print(stderr, "arena: {}\n", problem.message); });

@@ -49,6 +49,7 @@ inline constexpr Verdict not_running{228};
 /// A verdict in a few words, such as "on cooldown".
 [[nodiscard]] std::string to_string(Verdict verdict);
 
+/// One application of an effect. `instigator` to `source` become its `EffectContext`.
 struct ApplyOptions {
     double level = 1;
     Actor instigator{};
@@ -79,6 +80,7 @@ struct Applied {
     explicit operator bool() const { return outcome == Outcome::applied; }
 };
 
+/// How an actor is given an ability.
 struct GrantOptions {
     double level = 1;
     std::string_view input{};  ///< In place of the rule's. Some rule must name it.
@@ -95,6 +97,7 @@ struct EffectQuery {
     Source source = Source::none;
 };
 
+/// A lasting effect as it is now. It is a copy.
 struct ActiveEffect {
     EffectHandle handle = EffectHandle::none;
     std::string_view name{};
@@ -106,6 +109,7 @@ struct ActiveEffect {
     EffectContext context{};
 };
 
+/// One grant as it is now. It is a copy.
 struct GrantedAbility {
     GrantHandle handle = GrantHandle::none;
     std::string_view name{};
@@ -113,6 +117,7 @@ struct GrantedAbility {
     Source source = Source::none;
 };
 
+/// For a cooldown bar. `charges` is how many are ready.
 struct Cooldown {
     Duration left{};         ///< Until it can be used.
     Duration next_charge{};  ///< Until one more charge is back, or zero if all are.
@@ -120,6 +125,7 @@ struct Cooldown {
     std::int32_t charges = 1;
 };
 
+/// The montage that is playing, and how far it has come.
 struct Montage {
     std::string_view name{};
     std::string_view section{};

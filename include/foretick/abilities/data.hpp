@@ -76,6 +76,7 @@ private:
     static std::uint32_t type_of(const Result<std::string>& layout);
 };
 
+/// Where something struck, in world space, in a form that travels.
 struct Hit {
     ActorId actor{};  ///< Empty for a wall.
     glm::dvec3 point{0};
@@ -97,6 +98,7 @@ struct TargetData {
     friend bool operator==(const TargetData&, const TargetData&) = default;
 };
 
+/// Target data with just this one target.
 [[nodiscard]] inline TargetData at(Actor actor) { return {.actors = {actor.id()}}; }
 [[nodiscard]] inline TargetData at(glm::dvec3 place) { return {.places = {place}}; }
 [[nodiscard]] inline TargetData at(const Hit& hit) { return {.hits = {hit}}; }

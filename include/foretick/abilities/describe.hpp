@@ -42,6 +42,7 @@ AbilityCode& add_code(Game& game, AbilityCode code);
 
 }  // namespace detail::abilities
 
+/// For a whole game.
 struct AbilityOptions {
     /// Whether a client shows at once what its effects will do to actors that it does not predict.
     bool predict_on_others = true;
@@ -97,6 +98,7 @@ private:
 /// Describes the components `Abilities` and `Avatar`, if that has not been done.
 AbilitySetup describe_abilities(Game& game);
 
+/// What `ability` returns. It stays valid as long as the game.
 template <class Ability>
 class AbilityBuilder {
 public:

@@ -61,6 +61,7 @@ struct AttributeChange {
     EffectContext context{};  ///< Of the effect that did it, if one did and this side knows.
 };
 
+/// An actor holds a tag more or fewer times.
 struct TagChange {
     Actor actor{};
     std::string_view tag{};
@@ -68,6 +69,7 @@ struct TagChange {
     std::int32_t after = 0;
 };
 
+/// An effect has come to an actor, left it, or been refused.
 struct EffectChange {
     enum class Kind : std::uint8_t { applied, expired, removed, immune };
 
@@ -96,6 +98,7 @@ struct Cue : CueData {
     Prediction outcome{};
 };
 
+/// A montage has started, jumped or changed its rate, or stopped.
 struct MontageChange {
     enum class Kind : std::uint8_t { started, changed, stopped };
 

@@ -44,6 +44,7 @@ struct Magnitude {
     double post = 0;
 };
 
+/// The four sources of `x`. Scale the result with `*`, and shift it with `+`.
 [[nodiscard]] Magnitude from_attribute(Name attribute, Party of = Party::instigator);
 [[nodiscard]] Magnitude from_caller(Name value);
 [[nodiscard]] Magnitude from_code(Name code);

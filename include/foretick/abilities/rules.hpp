@@ -38,6 +38,7 @@ struct TagQuery {
     [[nodiscard]] bool empty() const;
 };
 
+/// Declares a tag, such as `State.Stunned`.
 struct TagRule {
     TagRule() = default;
     // NOLINTBEGIN(google-explicit-constructor): most tags are only a name.
@@ -55,8 +56,10 @@ struct Redirect {
     Name to{};
 };
 
+/// How a curve runs between its points.
 enum class Interpolation : std::uint8_t { linear, constant, cubic };
 
+/// A number that depends on another, such as damage on level.
 struct CurveRule {
     struct Point {
         double key = 0;
@@ -91,8 +94,11 @@ struct AttributeRule {
     Name visible_to{};
 };
 
+/// How a modifier acts. docs/effects.md has the formula.
 enum class Op : std::uint8_t { add, multiply, divide, compound, add_final, override };
 
+/// A change to one attribute: to its base if the effect is instant or periodic, and otherwise to
+/// its current value while the effect lasts.
 struct Modifier {
     Name attribute{};
     Op op = Op::add;
@@ -102,6 +108,7 @@ struct Modifier {
     TagQuery when_instigator{};  ///< And only if the instigator's did, on application.
 };
 
+/// How an effect that is applied again joins the one that is there.
 struct Stacking {
     enum class Timer : std::uint8_t { refresh, keep, extend };
     enum class Expiry : std::uint8_t { clear, drop_one, restart };
@@ -116,11 +123,13 @@ struct Stacking {
     bool clear_on_overflow = false;  ///< It ends the whole stack.
 };
 
+/// Names an `AbilitySetup::execution`.
 struct ExecutionRule {
     Name code{};
     bool predicted = true;
 };
 
+/// Something that changes an actor, at once or for a time.
 struct EffectRule {
     Name name{};
     std::optional<Magnitude> duration{};  ///< Without one it is instant. It may be `forever`.
@@ -166,6 +175,7 @@ enum class Security : std::uint8_t {
 /// What becomes of an activation while the ability is running.
 enum class Instancing : std::uint8_t { one, retrigger, many };
 
+/// What starts an ability without a request.
 struct Trigger {
     enum class On : std::uint8_t {
         event,        ///< An event with this tag or a child of it.
@@ -224,6 +234,7 @@ struct StepRule {
     Name section{};
 };
 
+/// Something that an actor can do, with what it costs and what stops it.
 struct AbilityRule {
     Name name{};
     Policy policy = Policy::local_predicted;
@@ -276,6 +287,7 @@ struct MontageRule {
     std::vector<Marker> markers{};
 };
 
+/// A set of rules. `add` joins another to it.
 struct Rules {
     std::vector<TagRule> tags{};
     std::vector<Redirect> redirects{};

@@ -78,6 +78,7 @@ private:
     return {hit.actor.id(), hit.point, hit.normal};
 }
 
+/// Where a montage starts, and how fast it plays.
 struct MontageOptions {
     std::string_view section{};
     Magnitude rate = 1;

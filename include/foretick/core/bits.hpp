@@ -12,37 +12,16 @@ namespace ft {
 
 static_assert(std::endian::native == std::endian::little, "Foretick needs a little-endian machine");
 
+namespace detail {
+class BitRun;
+}
+
 /// The most bits that one `write` or `read` moves.
 inline constexpr unsigned max_bits_at_once = 56;
 
 /// Appends values to a growing buffer, lowest bit first.
 class BitWriter {
 public:
-    /// For an inner loop: writes with no checks, up to a limit given in advance. Leave the writer
-    /// alone while it exists.
-    class Run {
-    public:
-        Run(BitWriter& writer, std::size_t bit_limit);
-        Run(const Run&) = delete;
-        Run& operator=(const Run&) = delete;
-        ~Run() { writer_.bits_ = bits_; }
-
-        void write(std::uint64_t value, unsigned count) {
-            const std::size_t pending = bits_ % 8;
-            word_ |= value << pending;
-            std::memcpy(data_ + bits_ / 8, &word_, sizeof word_);
-            word_ >>= (pending + count) & ~std::size_t{7};
-            bits_ += count;
-        }
-        [[nodiscard]] std::size_t bit_count() const { return bits_; }
-
-    private:
-        BitWriter& writer_;
-        std::size_t bits_;
-        std::uint8_t* data_ = nullptr;
-        std::uint64_t word_ = 0;
-    };
-
     /// `value` must fit in `count` bits.
     void write(std::uint64_t value, unsigned count) {
         const std::size_t at = bits_ / 8;
@@ -77,18 +56,13 @@ public:
     [[nodiscard]] Bytes bytes() const { return {buffer_.data(), (bits_ + 7) / 8}; }
 
 private:
+    friend class detail::BitRun;
+
     void grow();
 
     std::vector<std::uint8_t> buffer_;
     std::size_t bits_ = 0;
 };
-
-inline BitWriter::Run::Run(BitWriter& writer, std::size_t bit_limit)
-    : writer_(writer), bits_(writer.bits_) {
-    while (writer.buffer_.size() < bit_limit / 8 + sizeof word_) writer.grow();
-    data_ = writer.buffer_.data();
-    if (bits_ % 8 != 0) word_ = data_[bits_ / 8];
-}
 
 /// Reads what a `BitWriter` wrote. Any bytes are safe: past the end it gives zeros and `ok()` turns
 /// false for good, so a parser may check once, before it acts.

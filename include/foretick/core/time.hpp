@@ -6,11 +6,13 @@
 
 namespace ft {
 
+/// Any `std::chrono` duration of whole units converts to it.
 using Duration = std::chrono::nanoseconds;
 
 /// A moment on a steady clock. Only differences matter, so virtual time may start anywhere.
 using Time = std::chrono::time_point<std::chrono::steady_clock, Duration>;
 
+/// The same time as a real number of seconds, and back, to the nearest nanosecond.
 [[nodiscard]] constexpr double to_seconds(Duration duration) {
     return std::chrono::duration<double>(duration).count();
 }

@@ -14,6 +14,7 @@
 
 namespace ft {
 
+/// Whether a table writes one and a half as `1.5` or `1,5`.
 enum class DecimalMark : std::uint8_t { detect, point, comma };
 
 /// What Unreal's files leave unsaid.
@@ -30,6 +31,7 @@ struct ImportOptions {
     std::string prefix{};
 };
 
+/// What a file was found to hold.
 enum class FileKind : std::uint8_t {
     rules,
     tag_list,
@@ -61,6 +63,7 @@ struct UnenforcedBounds {
     std::optional<double> max;
 };
 
+/// Give `rules` to `AbilitySetup::rules` if it is `ok`, and otherwise show the errors.
 struct LoadedRules {
     Rules rules;  ///< Incomplete if there are errors.
     std::vector<Diagnostic> errors;

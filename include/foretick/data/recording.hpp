@@ -17,6 +17,7 @@ class Recorder;
 
 class Replay;
 
+/// For `Recording::start`.
 struct RecordOptions {
     /// Replaces a file that exists. Otherwise that is an error, and the file is left alone.
     bool overwrite = false;

@@ -9,6 +9,7 @@
 #include "foretick/core/error.hpp"
 #include "foretick/core/ids.hpp"
 #include "foretick/core/time.hpp"
+#include "foretick/world/field_text.hpp"
 
 // What a replay tells without its game. Every string here is from the file and may hold any bytes,
 // so escape it for a terminal or a page.
@@ -19,6 +20,7 @@ namespace detail::replay {
 class Archive;
 }
 
+/// What is known as soon as a replay is open.
 struct ReplayInfo {
     std::uint32_t version = 0;  ///< Of the file's format.
     std::string game;
@@ -50,6 +52,7 @@ struct RecordedCorrection {
     std::string server;
 };
 
+/// Where a replay's bytes went.
 struct ReplaySummary {
     /// The file's bytes for each second of play.
     std::vector<std::uint64_t> traffic;
@@ -61,17 +64,14 @@ struct ReplaySummary {
     std::vector<RecordedCorrection> corrections;  ///< The first 10,000.
 };
 
-struct RecordedField {
-    std::string name;   ///< With its component: `Body.position`.
-    std::string value;  ///< For a person to read, and cut if it is long.
-};
-
+/// One actor on one tick.
 struct RecordedActor {
     ActorId id;
     std::string class_name;
-    std::vector<RecordedField> fields;  ///< Those that the recorder had been shown.
+    std::vector<FieldText> fields;  ///< Those that the recorder had been shown.
 };
 
+/// All that a replay has on one tick.
 struct RecordedState {
     Tick tick;
     std::string level;

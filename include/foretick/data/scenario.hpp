@@ -60,6 +60,7 @@ struct ScenarioMessage {
     std::string text{};
 };
 
+/// What to add to a scenario, to hear of it and to change in it.
 struct ScenarioOptions {
     /// Describes abilities in C++, and whatever else the scenario names. The game has the file's
     /// tick rate, and gets the file's rules afterwards.
@@ -79,11 +80,13 @@ struct ScenarioOptions {
     std::optional<std::uint64_t> seed{};
 };
 
+/// Its place is that of the expectation in the scenario's file.
 struct FailedExpectation : Diagnostic {
     Duration at{};                  ///< The first moment at which it did not hold.
     std::optional<double> found{};  ///< 1 for true. Nothing if its client or its actor had gone.
 };
 
+/// What came of a scenario.
 struct ScenarioResult {
     std::vector<Diagnostic> errors;    ///< With any, it was not run.
     std::vector<Diagnostic> warnings;  ///< Of the files, and what `World::on_problem` heard.
@@ -94,6 +97,7 @@ struct ScenarioResult {
     [[nodiscard]] bool passed() const { return errors.empty() && failures.empty(); }
 };
 
+/// Loads it and plays it to its end, in virtual time.
 [[nodiscard]] ScenarioResult run_scenario(const std::filesystem::path& file,
                                           const ScenarioOptions& options = {});
 

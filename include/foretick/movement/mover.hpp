@@ -17,6 +17,7 @@ namespace ft {
 
 class Game;
 
+/// `move` changes between the first two. See also `sit` and `user_mode`.
 enum class MoveMode : std::uint8_t { walking, falling, seated };
 
 inline constexpr std::uint8_t max_user_modes = 13;
@@ -27,6 +28,7 @@ inline constexpr std::uint8_t max_user_modes = 13;
     return static_cast<MoveMode>(static_cast<std::uint8_t>(MoveMode::seated) + 1 + number);
 }
 
+/// The axes along which a mover may go.
 enum class MoveSpace : std::uint8_t {
     full,      ///< Three dimensions.
     top_down,  ///< Never moves along the up axis: no floor, no gravity and no jumps.
@@ -95,6 +97,7 @@ struct Mover {
     void remove_force(std::uint32_t tag);
 };
 
+/// How movers are sent to those who do not predict them.
 struct MoverOptions {
     double extent = 32'000;   ///< How far from the origin other viewers can see it, in metres.
     double precision = 0.01;  ///< Of the position that they get, in metres.
@@ -124,7 +127,9 @@ struct Moved {
     bool crushed = false;             ///< It is inside a solid, with no room to get out.
 };
 
-/// Moves an actor that has a `Mover` by one tick. Call it once a tick, from `on_input`.
+// For an empty handle, or an actor without a `Mover`, each of these does nothing and fails.
+
+/// Moves an actor by one tick. Call it once a tick, from `on_input`.
 Moved move(Actor actor, const Intent& intent, Step& step);
 
 /// What the mover would meet if it went that way, such as a wall to climb.

@@ -17,6 +17,7 @@
 
 namespace ft {
 
+/// Either way, an event is one line.
 enum class LogFormat : std::uint8_t { text, json };
 enum class LogLevel : std::uint8_t { info, warning, error };
 
@@ -28,8 +29,6 @@ struct LogField {
 
 /// Every duration here is at most 24 hours.
 struct FleetOptions {
-    /// Under Agones, leave `listen.public_addresses` empty to have them from the sidecar.
-    ServerOptions server{};
     /// As for `listen`.
     std::string address = ":7777";
 
@@ -58,6 +57,9 @@ struct FleetOptions {
     LogFormat log_format = LogFormat::text;
     /// Takes each line, without its end, on the log's own thread. By default, standard output.
     std::function<void(std::string_view)> write_log{};
+
+    /// Under Agones, leave `listen.public_addresses` empty to have them from the sidecar.
+    ServerOptions server{};
 };
 
 /// Changes `defaults` by the environment and then by the flags, up to any `--`. It reads the key

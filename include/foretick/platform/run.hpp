@@ -23,11 +23,13 @@ namespace ft {
 [[nodiscard]] Result<Client> connect(const Game& game, std::string_view address,
                                      const ClientOptions& options = {});
 
+/// For the ready loop.
 struct RunOptions {
     std::optional<Duration> duration{};  ///< By default, until something ends it.
     double frame_rate = 60;              ///< Of the drawing function. From 1 to 1,000.
 };
 
+/// Draws one frame.
 using Draw = std::function<void(const View&)>;
 
 // A ready main loop. It updates about every millisecond, and ends when the server stops, the client

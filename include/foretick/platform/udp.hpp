@@ -16,6 +16,7 @@ namespace ft {
 /// `localhost` is always 127.0.0.1 and then ::1, with no look-up.
 [[nodiscard]] Result<std::vector<Address>> resolve(std::string_view host_and_port);
 
+/// For `open_udp`.
 struct UdpOptions {
     /// The bytes of buffer to ask for each way, at least 1. A server needs this much to ride out a
     /// flood, or a long tick.

@@ -43,6 +43,7 @@ private:
     std::shared_ptr<detail::PredictionState> state_;
 };
 
+/// Asks a `ScopedPredictionWindow` for a new key of the server's.
 struct ServerKey {};
 inline constexpr ServerKey server_key{};
 

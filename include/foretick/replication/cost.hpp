@@ -25,7 +25,7 @@ enum class CostKind : std::uint8_t {
 };
 
 /// A word or two for a person, such as `large field`.
-[[nodiscard]] std::string_view name(CostKind kind);
+[[nodiscard]] std::string_view to_string(CostKind kind);
 
 /// The bits that one thing has taken, in one direction.
 struct Cost {

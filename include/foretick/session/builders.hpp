@@ -7,15 +7,14 @@
 #include <utility>
 
 #include "foretick/core/struct.hpp"
-#include "foretick/session/detail/signature_of.hpp"
+#include "foretick/session/class_builder.hpp"
 #include "foretick/world/detail/description.hpp"
 
 // What `Game`'s functions return, to go on describing. Each stays valid as long as its game.
 
 namespace ft {
 
-class ClassBuilder;
-
+/// Describes a component's fields.
 template <class T>
 class ComponentBuilder {
 public:
@@ -135,9 +134,8 @@ public:
     /// described. This is how a system gives its actors handlers.
     template <class Function>
     ComponentBuilder& in_every_class(Function extend) {
-        info_->extensions.emplace_back([extend = std::move(extend)](auto& info) {
-            extend(std::conditional_t<true, ClassBuilder, Function>(info));
-        });
+        info_->extensions.emplace_back(
+            [extend = std::move(extend)](detail::ClassInfo& info) { extend(ClassBuilder(info)); });
         return *this;
     }
 
@@ -203,6 +201,7 @@ private:
     detail::MessageInfo* info_;
 };
 
+/// Describes a remote function's arguments.
 template <class T>
 class RpcBuilder : MessageBuilder<T> {
 public:
@@ -224,159 +223,10 @@ public:
     }
 };
 
-class ClassBuilder {
-public:
-    explicit ClassBuilder(detail::ClassInfo& info) : info_(&info) {}
-
-    /// A component that actors gain and lose in play, with `Actor::add` and `remove`. A viewer for
-    /// whom `when` is false does not see it at all. `changed` runs, where the game is shown, when
-    /// it comes or goes.
-    template <class Component>
-    ClassBuilder& optional(const Condition& when = {}, std::function<void(Actor)> changed = {}) {
-        detail::ClassPart& part =
-            info_->parts.emplace_back(detail::ClassPart{detail::type_key<Component>(), true, when});
-        if (changed)
-            part.on_change = [changed = std::move(changed)](Actor actor, const void* /*old*/) {
-                changed(actor);
-            };
-        return *this;
-    }
-
-    /// Runs on every machine that gets the actor, once its first state is in place. A class may
-    /// have several, like `on_end`, and they run in order.
-    ClassBuilder& on_begin(std::function<void(Actor)> function) {
-        append(info_->on_begin, std::move(function));
-        return *this;
-    }
-
-    /// Runs with authority, and predicted on an autonomous proxy.
-    ClassBuilder& on_tick(std::function<void(Actor, Step&)> function,
-                          const TickOptions& options = {}) {
-        info_->on_tick = std::move(function);
-        info_->tick = options;
-        return *this;
-    }
-
-    /// Runs on every machine that loses the actor. Its components can still be read.
-    ClassBuilder& on_end(std::function<void(Actor, EndReason)> function) {
-        append(info_->on_end, std::move(function));
-        return *this;
-    }
-
-    /// `void (Actor, const Input&, Step&)`. It runs on every tick while the actor is controlled or
-    /// driven: on the server, and predicted on the controlling client.
-    template <class Function>
-    ClassBuilder& on_input(Function function) {
-        using Input = detail::MessageOf<Function>;
-        info_->on_input = {
-            detail::type_key<Input>(),
-            [function = std::move(function)](Actor actor, const void* input, Step& step) {
-                function(actor, *static_cast<const Input*>(input), step);
-            }};
-        return *this;
-    }
-
-    /// `Verdict (Actor, const Command&, Step&)`. It runs predicted on the owner, then on the
-    /// server. A rejection undoes its changes to this actor's components and ends what it spawned;
-    /// it should decide before it changes anything else.
-    template <class Function>
-    ClassBuilder& on_command(Function function) {
-        using Command = detail::MessageOf<Function>;
-        info_->on_command.push_back(
-            {detail::type_key<Command>(),
-             [function = std::move(function)](Actor actor, const void* command, Step& step) {
-                 return function(actor, *static_cast<const Command*>(command), step);
-             }});
-        return *this;
-    }
-
-    /// `void (Actor, const Message&)`, or with a third parameter, the `Player` who called the
-    /// server.
-    template <class Function>
-    ClassBuilder& on_call(Function function) {
-        using Message = detail::MessageOf<Function>;
-        info_->on_call.push_back(
-            {detail::type_key<Message>(),
-             [function = std::move(function)](Actor actor, const void* message,
-                                              [[maybe_unused]] Player sender) {
-                 if constexpr (std::is_invocable_v<Function, Actor, const Message&>) {
-                     function(actor, *static_cast<const Message*>(message));
-                 } else {
-                     function(actor, *static_cast<const Message*>(message), sender);
-                 }
-             }});
-        return *this;
-    }
-
-    /// `void (Actor, const Event&)`. It runs where the game is shown, outside any tick. A third
-    /// parameter, a `const Prediction&`, tells once whether the event is confirmed or cancelled.
-    template <class Function>
-    ClassBuilder& on_event(Function function) {
-        using Event = detail::MessageOf<Function>;
-        info_->on_event.push_back(
-            {detail::type_key<Event>(),
-             [function = std::move(function)](Actor actor, const void* event,
-                                              [[maybe_unused]] const Prediction& outcome) {
-                 if constexpr (std::is_invocable_v<Function, Actor, const Event&>) {
-                     function(actor, *static_cast<const Event*>(event));
-                 } else {
-                     function(actor, *static_cast<const Event*>(event), outcome);
-                 }
-             }});
-        return *this;
-    }
-
-    /// A part of the actor that `Rewind::trace` can hit, relative to the actor's pose.
-    ClassBuilder& hitbox(std::string name, const HitShape& shape) {
-        info_->hitboxes.push_back({std::move(name), shape});
-        return rewound();
-    }
-
-    /// One that follows the actor's own fields, as for a crouch, and changes from one tick to the
-    /// next without a blend. `pose` runs after the actor is edited. Nothing switches the hitbox
-    /// off.
-    ClassBuilder& hitbox(std::string name, std::function<std::optional<HitShape>(Actor)> pose) {
-        info_->hitboxes.push_back(
-            {std::move(name), {}, [pose = std::move(pose)](Actor actor, double /*tick*/) {
-                 return pose(actor);
-             }});
-        return rewound();
-    }
-
-    /// One that moves smoothly. `pose` runs on every tick, for the moment that is being drawn.
-    ClassBuilder& animated_hitbox(std::string name,
-                                  std::function<std::optional<HitShape>(Actor, double tick)> pose) {
-        info_->hitboxes.push_back({std::move(name), {}, std::move(pose), true});
-        return rewound();
-    }
-
-    /// Keeps a history of the actor's pose for `Rewind`, also without hitboxes: for a platform, a
-    /// vehicle, or a body in your own physics.
-    ClassBuilder& rewound() {
-        info_->rewound = true;
-        return *this;
-    }
-
-private:
-    template <class... Arguments>
-    static void append(std::function<void(Arguments...)>& all,
-                       std::function<void(Arguments...)> next) {
-        if (!all || !next) {
-            if (next) all = std::move(next);
-            return;
-        }
-        all = [first = std::move(all), next = std::move(next)](Arguments... arguments) {
-            first(arguments...);
-            next(arguments...);
-        };
-    }
-
-    detail::ClassInfo* info_;
-};
-
 /// The most that a game's contexts may send to a client that joins, together.
 inline constexpr std::size_t max_join_data_bytes = std::size_t{250} * 1024;
 
+/// Describes how each world gets its copy of a context.
 template <class T>
 class ContextBuilder {
 public:
@@ -412,6 +262,7 @@ private:
     detail::ContextInfo* info_;
 };
 
+/// Describes a level's actors.
 class LevelBuilder {
 public:
     explicit LevelBuilder(detail::LevelInfo& info) : info_(&info) {}

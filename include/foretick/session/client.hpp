@@ -28,8 +28,9 @@ class ClientState;
 /// Proves to a server that a new connection is an earlier one's player. Keep it secret.
 using RejoinSecret = std::array<std::uint8_t, 16>;
 
+/// One that is out of range fails `connect`, with its name.
 struct ClientOptions {
-    DialOptions dial{};
+    ConnectOptions connect{};
     /// Comes back as the player who was given this. If that player has gone, it joins as a new one.
     std::optional<RejoinSecret> rejoin{};
     /// How far in the past other actors are drawn, at most a second. By default it follows the
@@ -53,6 +54,7 @@ struct ClientOptions {
     std::size_t max_memory = std::size_t{256} << 20;
 };
 
+/// Counts are since the client was made.
 struct ClientStats {
     ConnectionStats connection;
     DropStats drops;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -16,21 +17,25 @@ namespace ft {
 /// are not.
 class Game {
 public:
-    explicit Game(GameOptions options) { description_.options = std::move(options); }
+    explicit Game(GameOptions options);
+    Game(const Game& other);
+    Game(Game&& other) noexcept;
+    Game& operator=(const Game& other);
+    Game& operator=(Game&& other) noexcept;
+    ~Game();
+
+    [[nodiscard]] const GameOptions& options() const { return description_.options; }
 
     /// A plain, copyable struct that actors are made of.
     template <class T>
     ComponentBuilder<T> component(std::string name) {
-        return ComponentBuilder<T>(description_.components.emplace_back(
-            detail::ComponentInfo{std::move(name), detail::ValueType::of<T>()}));
+        return ComponentBuilder<T>(add_component(std::move(name), detail::ValueType::of<T>()));
     }
 
+    /// A class of actors that have these components. `World::spawn` takes its name.
     template <class... Components>
     ClassBuilder actor(std::string name, ClassOptions options = {}) {
-        return ClassBuilder(description_.classes.emplace_back(
-            detail::ClassInfo{std::move(name),
-                              std::move(options),
-                              {detail::ClassPart{detail::type_key<Components>()}...}}));
+        return add_class(std::move(name), std::move(options), detail::type_keys<Components...>);
     }
 
     /// What a player holds on each tick: up to 16 numbers. `T{}` is the neutral input.
@@ -65,16 +70,12 @@ public:
         return MessageBuilder<T>(add<T>(description_.join_messages, std::move(name)));
     }
 
-    LevelBuilder level(std::string name) {
-        return LevelBuilder(description_.levels.emplace_back(detail::LevelInfo{std::move(name)}));
-    }
+    /// A set of placed actors, for `World::change_level`.
+    LevelBuilder level(std::string name);
 
     /// Runs once in that phase of every tick, after the systems that were added before it. Outside
     /// `Phase::server` it also runs on clients, and in their resimulations.
-    Game& system(Phase phase, std::function<void(Step&)> function) {
-        description_.systems.push_back({phase, std::move(function)});
-        return *this;
-    }
+    Game& system(Phase phase, std::function<void(Step&)> function);
 
     /// State of yours that a rollback must rewind, such as a physics engine's. A client runs
     /// `save(world, T&)` after each tick that it predicts. Before a resimulation it runs
@@ -108,14 +109,22 @@ public:
     /// The first mistake in the description. Creating a server or a client checks this too.
     [[nodiscard]] Result<> check() const;
 
+    /// The library's own. It may change in any version.
     [[nodiscard]] const detail::Description& description() const { return description_; }
 
 private:
+    detail::ComponentInfo& add_component(std::string name, const detail::ValueType& type);
+    ClassBuilder add_class(std::string name, ClassOptions options,
+                           std::span<const detail::TypeKey> components);
+    static detail::MessageInfo& add_message(std::deque<detail::MessageInfo>& messages,
+                                            std::string name, const detail::ValueType& type,
+                                            RpcOptions options);
+
     template <class T>
     static detail::MessageInfo& add(std::deque<detail::MessageInfo>& messages, std::string name,
                                     RpcOptions options = {}) {
-        return messages.emplace_back(detail::MessageInfo{
-            detail::ValueType::of<T>(), {.name = std::move(name)}, std::move(options)});
+        return add_message(messages, std::move(name), detail::ValueType::of<T>(),
+                           std::move(options));
     }
 
     detail::Description description_;

@@ -31,6 +31,7 @@ enum class MotionStream : std::uint8_t {
     off,       ///< Whole, as all other fields are. It takes about four times the bytes.
 };
 
+/// One that is out of range fails `listen`, with its name.
 struct ServerOptions {
     ListenOptions listen{};
     /// Somebody plays at this machine: a listen server, or without a link a standalone game.
@@ -142,7 +143,7 @@ public:
     [[nodiscard]] View view() const;
 
     [[nodiscard]] Address address() const;
-    /// What clients may pin with `DialOptions::server_key`.
+    /// What clients may pin with `ConnectOptions::server_key`.
     [[nodiscard]] Key public_key() const;
     [[nodiscard]] DropStats drops() const;
 

@@ -16,6 +16,7 @@ namespace ft {
 /// ahead of the server for its own actors and behind for the rest, so let the world settle first.
 [[nodiscard]] Result<> compare(const Server& server, const Client& client);
 
+/// `seed` decides every fault and every key.
 struct TestBedOptions {
     std::uint64_t seed = 1;
     /// What each client's link does, in each direction.

@@ -13,6 +13,7 @@ namespace ft {
 /// No datagram that Foretick sends is larger, and larger ones that arrive are dropped.
 inline constexpr std::size_t max_datagram_size = 1232;
 
+/// One that has arrived.
 struct Datagram {
     Address from;
     Bytes bytes;  ///< Valid until the next `receive` on the same link.

@@ -68,7 +68,7 @@ struct ListenOptions {
 };
 
 /// How a client gets in. On a secure `Link`, `password`, `server_key` and `token` are errors.
-struct DialOptions {
+struct ConnectOptions {
     /// How long the server may stay silent, in the handshake or later, from 250 ms to 24 hours.
     /// Each address of a `token` gets this long; once connected, the token's own timeout applies.
     Duration timeout = std::chrono::seconds(5);
@@ -122,7 +122,7 @@ struct TokenOptions {
 [[nodiscard]] Result<ConnectToken> make_token(const Key& backend_key, const TokenOptions& options,
                                               const Environment& environment);
 
-/// The `DialOptions::server_key` of a server whose `ListenOptions::secret_key` is this.
+/// The `ConnectOptions::server_key` of a server whose `ListenOptions::secret_key` is this.
 [[nodiscard]] Key public_key_of(const Key& secret_key);
 
 }  // namespace ft

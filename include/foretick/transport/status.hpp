@@ -29,8 +29,9 @@ enum class DisconnectReason : std::uint8_t {
 };
 
 /// The enumerator's own name, such as `server_full`.
-[[nodiscard]] std::string_view name(DisconnectReason reason);
+[[nodiscard]] std::string_view to_string(DisconnectReason reason);
 
+/// How a connection was refused or ended.
 struct Disconnect {
     DisconnectReason reason{};
     std::string detail{};  ///< May be empty. At most 256 bytes, with no control characters.

@@ -8,9 +8,10 @@
 
 namespace ft {
 
+/// A field, for a person to read.
 struct FieldText {
-    std::string_view name;  ///< With its component, such as `Body.position`. It lasts as the world.
-    std::string value;      ///< One line. Long strings and lists are cut after about 200 bytes.
+    std::string name;   ///< With its component, such as `Body.position`.
+    std::string value;  ///< One line. Long strings and lists are cut after about 200 bytes.
 };
 
 /// Every replicated field of the components that the actor has, in the order of their description.

@@ -9,8 +9,10 @@
 
 namespace ft {
 
+/// Of the game's own space.
 enum class Axis : std::uint8_t { x, y, z };
 
+/// They hold for the whole game, on the server and on its clients.
 struct GameOptions {
     std::string name{};
     int tick_rate = 60;          ///< Ticks a second, from 1 to 1,000.
@@ -20,6 +22,7 @@ struct GameOptions {
     std::string player_state{};  ///< A class of which each player owns one, seen by everybody.
 };
 
+/// Who is sent the actors of a class, how often, and how long they live.
 struct ClassOptions {
     /// The role that clients' copies start with: see `Actor::set_remote_role`.
     Role remote_role = Role::simulated_proxy;
@@ -56,6 +59,7 @@ struct ClassOptions {
     bool server_only = false;
 };
 
+/// For `ClassBuilder::on_tick`.
 struct TickOptions {
     Duration interval{};     ///< Zero is every tick. The actors of a class are spread over it.
     bool enabled = true;     ///< At the start: see `Actor::set_ticking`.
@@ -65,6 +69,7 @@ struct TickOptions {
 /// Where a remote function runs.
 enum class To : std::uint8_t { server, owner, all };
 
+/// For `Game::rpc`.
 struct RpcOptions {
     To to = To::server;
     bool reliable = true;
@@ -75,6 +80,7 @@ struct RpcOptions {
     double max_rate = 60;
 };
 
+/// For `Game::event`.
 struct EventOptions {
     /// Which viewers get it from the server, among those that have the actor.
     Condition when{};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <glm/ext/quaternion_common.hpp>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_double3.hpp>
 
@@ -15,7 +14,7 @@ struct Pose {
         return position + rotation * local;
     }
     [[nodiscard]] glm::dvec3 to_local(glm::dvec3 world) const {
-        return conjugate(rotation) * (world - position);
+        return glm::dquat(rotation.w, -rotation.x, -rotation.y, -rotation.z) * (world - position);
     }
 
     /// Where something is whose pose relative to this one is `local`.

@@ -89,10 +89,10 @@ Result<> Archive::read_preamble() {
 
     info.version = transport::ByteReader(Bytes(fetched_).subspan(marked)).number<std::uint32_t>();
     if (info.version == 0) return refuse(ErrorCode::malformed, "is damaged: its version is 0");
-    if (info.version <= format_version) return {};
+    if (info.version <= replay_version) return {};
     return refuse(ErrorCode::not_allowed,
                   fmt::format("is a replay of version {}, newer than the {} that this build reads",
-                              info.version, format_version));
+                              info.version, replay_version));
 }
 
 Result<> Archive::find_blocks() {

@@ -68,7 +68,7 @@ Result<> BlockWriter::write(BlockKind kind, std::uint32_t ticks, Bytes plain) {
                        fmt::format("cannot compress a replay: {}", ZSTD_getErrorName(size)));
     }
     out_.resize(packed_at + size);
-    if (bytes_ == 0) transport::ByteWriter(out_).bytes(signature_bytes).number(format_version);
+    if (bytes_ == 0) transport::ByteWriter(out_).bytes(signature_bytes).number(replay_version);
     const BlockHeader header{kind, ticks, static_cast<std::uint32_t>(plain.size()),
                              static_cast<std::uint32_t>(size),
                              checksum(Bytes(out_).subspan(packed_at))};

@@ -13,7 +13,7 @@ struct ZSTD_CCtx_s;
 
 namespace ft::detail::replay {
 
-inline constexpr std::size_t preamble_bytes = signature_bytes.size() + sizeof format_version;
+inline constexpr std::size_t preamble_bytes = signature_bytes.size() + sizeof replay_version;
 
 std::uint32_t checksum(Bytes bytes);
 
@@ -54,7 +54,7 @@ private:
     Buffer out_;
     std::uint64_t bytes_ = 0;
     std::size_t blocks_ = 0;
-    std::uint32_t chain_ = format_version;
+    std::uint32_t chain_ = replay_version;
 };
 
 }  // namespace ft::detail::replay

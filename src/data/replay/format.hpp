@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include "foretick/core/version.hpp"
 
 // The constants of a replay file, which docs/replay-format.md describes. Files are kept for ever,
 // so nothing here may change its number.
@@ -13,7 +14,6 @@ namespace ft::detail::replay {
 /// As in PNG, its odd bytes show up a transfer that took the file for text.
 inline constexpr std::array<std::uint8_t, 8> signature_bytes{0x89, 'F',  'T',  'R',
                                                              '\r', '\n', 0x1a, '\n'};
-inline constexpr std::uint32_t format_version = 1;
 
 enum class BlockKind : std::uint8_t { schema, opening, ticks, checkpoint, end };
 

@@ -99,7 +99,7 @@ std::optional<RecordedActor> actor_text(const SceneActor& actor, const AbilityTe
 
 std::size_t memory_of(const RecordedActor& actor) {
     std::size_t bytes = sizeof actor + actor.class_name.size();
-    for (const RecordedField& field : actor.fields)
+    for (const FieldText& field : actor.fields)
         bytes += sizeof field + field.name.size() + field.value.size();
     return bytes;
 }

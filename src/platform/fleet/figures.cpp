@@ -69,7 +69,7 @@ public:
                    const Figures::ByReason& counts) {
         begin(family, counter, help);
         for (std::size_t i = 0; i < counts.size(); ++i)
-            labelled("reason", ft::name(static_cast<DisconnectReason>(i)), counts[i]);
+            labelled("reason", ft::to_string(static_cast<DisconnectReason>(i)), counts[i]);
     }
 
     void histogram(std::string_view name, std::string_view help, const Histogram& times) {

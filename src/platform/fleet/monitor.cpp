@@ -10,7 +10,7 @@ namespace {
 constexpr Duration between_readings = std::chrono::milliseconds(500);
 
 LogField id_of(Player player) { return {"player", static_cast<std::int64_t>(player.id())}; }
-LogField reason_of(const Disconnect& why) { return {"reason", std::string(name(why.reason))}; }
+LogField reason_of(const Disconnect& why) { return {"reason", std::string(to_string(why.reason))}; }
 
 void count(Figures::ByReason& counts, const Disconnect& why) {
     if (const auto index = static_cast<std::size_t>(why.reason); index < counts.size())

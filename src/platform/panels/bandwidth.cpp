@@ -88,7 +88,7 @@ void rows(const Heading& heading, const Cost& all) {
     for (const Cost* cost : heading.costs) {
         ImGui::TableNextColumn();
         text(title_of(*cost), cost->name.empty() ? colour::grey : 0);
-        cell(name(cost->kind), colour::grey);
+        cell(to_string(cost->kind), colour::grey);
         figures(*cost, all, colour::faded(colour::blue, 80));
     }
     ImGui::TreePop();

@@ -13,7 +13,7 @@ namespace {
 
 class DeskCaller final : public Caller {
 public:
-    DeskCaller(Port& port, std::vector<Address> addresses, const DialOptions& options,
+    DeskCaller(Port& port, std::vector<Address> addresses, const ConnectOptions& options,
                const Environment& environment)
         : port_(&port),
           environment_(environment),
@@ -110,7 +110,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Caller> make_desk_caller(Port& port, std::vector<Address> addresses,
-                                         const DialOptions& options,
+                                         const ConnectOptions& options,
                                          const Environment& environment) {
     return std::make_unique<DeskCaller>(port, std::move(addresses), options, environment);
 }

@@ -324,6 +324,14 @@ bool Presenter::has_replica(ActorId id) const {
            std::ranges::any_of(receiver_.departing_, feeds);
 }
 
+bool Presenter::has_later_stay(const Replica& replica) const {
+    const auto is_later = [&](const std::shared_ptr<Replica>& other) {
+        return other && other->id == replica.id && other->serial > replica.serial;
+    };
+    return std::ranges::any_of(receiver_.slots_, is_later, &Receiver::Slot::replica) ||
+           std::ranges::any_of(receiver_.departing_, is_later);
+}
+
 bool Presenter::has_shown_past(const ActorRecord& actor, Tick tick) const {
     const auto is_past = [&](const std::shared_ptr<Replica>& replica) {
         return replica && replica->id == actor.id && replica->serial == actor.replica &&

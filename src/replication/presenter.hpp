@@ -98,6 +98,7 @@ private:
     void catch_up();
     void settle();
     void finish(Replica& replica);
+    [[nodiscard]] bool has_later_stay(const Replica& replica) const;
     [[nodiscard]] bool is_possible(const Call& call, Channel channel) const;
     void run_calls();
     void play_own_events();

@@ -134,7 +134,9 @@ void Presenter::apply_field(const Call& call, Replica& replica) {
     const FieldMask bit = field_bit(index);
     replica.known = call.reset ? replica.known & ~bit : replica.known | bit;
     if (!call.reset) take_in(call.update, field, replica);
-    ActorRecord* actor = living(replica.actor);
+    work_ += receiver_.slots_.size() / looks_in_a_sample;
+    // The actor of a later stay may no longer be allowed this, and would never be told so.
+    ActorRecord* actor = has_later_stay(replica) ? nullptr : living(replica.actor);
     replica.behind |= actor == nullptr;
     if (actor == nullptr) return;
     write_fields(replica, *actor, call.reset ? 0 : bit, call.reset ? bit : 0, nullptr);

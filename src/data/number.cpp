@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 #include <string>
 
 #include "data/strings.hpp"
@@ -21,10 +22,7 @@ std::size_t leading_digits(std::string_view text) {
 /// As C writes it, without a sign.
 std::optional<double> parse_plain(std::string_view text) {
     if (text.empty() || !(is_digit(text.front()) || text.front() == '.')) return std::nullopt;
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return value;
+    return parse_real(text);
 }
 
 std::size_t leading_group_mark(std::string_view text, char decimal_mark) {
@@ -70,6 +68,19 @@ bool take_sign(std::string_view& text) {
 }
 
 }  // namespace
+
+std::optional<double> parse_real(std::string_view text) {
+    double value = 0;
+#ifdef __cpp_lib_to_chars
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+#else  // Apple's library has that only for integers.
+    std::istringstream in{std::string(text)};
+    in.imbue(std::locale::classic());
+    if (!(in >> std::noskipws >> value) || !in.eof()) return std::nullopt;
+#endif
+    return value;
+}
 
 Readings readings_of(std::string_view text) {
     const bool negative = take_sign(text);

@@ -17,6 +17,9 @@ struct Readings {
     }
 };
 
+/// All of the text, as C writes a number, whatever the locale.
+std::optional<double> parse_real(std::string_view text);
+
 /// Takes signs, brackets for a minus, exponents, and thousands that are set apart by the other
 /// mark, a space or an apostrophe. Only finite numbers have a reading.
 Readings readings_of(std::string_view text);

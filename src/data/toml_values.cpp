@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "abilities/names.hpp"
 #include "data/limits.hpp"
+#include "data/number.hpp"
 #include "data/strings.hpp"
 
 namespace ft::detail::data {
@@ -15,13 +15,12 @@ namespace {
 using Kind = Node::Kind;
 
 std::optional<double> seconds_in(std::string_view text) {
-    double number = 0;
     text = trim(text);
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const std::string_view unit = trim(text.substr(end - text.data()));
-    if (error != std::errc{} || !std::isfinite(number) || (unit != "s" && unit != "ms"))
-        return std::nullopt;
-    return unit == "ms" ? number / 1000 : number;
+    const bool in_ms = text.ends_with("ms");
+    if (!text.ends_with('s')) return std::nullopt;
+    const std::optional<double> number = parse_real(trim(text.substr(0, text.size() - (in_ms ? 2 : 1))));
+    if (!number || !std::isfinite(*number)) return std::nullopt;
+    return in_ms ? *number / 1000 : *number;
 }
 
 Magnitude read_formula(const Field& field) {

@@ -115,13 +115,14 @@ TEST(Threads, AnyNumberOfThemSendTheSameBytes) {
         // Each thread takes its jobs from the last to the first.
         const auto parallel_for = [&](std::size_t count,
                                       const std::function<void(std::size_t)>& job) {
-            std::vector<std::jthread> pool;
+            std::vector<std::thread> pool;
             pool.reserve(threads);
             for (std::size_t first = 0; first < threads; ++first) {
                 pool.emplace_back([&, first] {
                     for (std::size_t i = first; i < count; i += threads) job(count - 1 - i);
                 });
             }
+            for (std::thread& each : pool) each.join();
             jobs += count;
         };
         EXPECT_TRUE(play(parallel_for) == alone) << threads << " threads";

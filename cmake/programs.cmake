@@ -1,5 +1,6 @@
 # Each folder under examples/, apps/, bench/ and tools/ that has a main.cpp is a program.
 
+include(cmake/embed.cmake)
 foretick_require("its programs" cli11 sdl2)
 
 # Only examples/physics needs Box2D. It is left out without it, unless the tests are to run it.
@@ -37,6 +38,9 @@ foretick_programs(bench bench- ${program_libraries})
 foretick_programs(tools tool- fmt::fmt)
 add_subdirectory(apps/arena)
 target_link_libraries(foretick-command PRIVATE foretick::data)
+set(starter ${PROJECT_SOURCE_DIR}/examples/starter)
+foretick_embed(foretick-command ${starter} .gitignore CMakeLists.txt README.md client.cpp game.hpp
+    rules.hpp rules.toml server.cpp test_lag.cpp)
 target_link_libraries(bench-replay PRIVATE arena-game)
 target_link_libraries(fleet PRIVATE foretick::fleet)
 target_link_libraries(bench-tables PRIVATE foretick::data)

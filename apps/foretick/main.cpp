@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <string>
@@ -15,6 +16,7 @@
 #include "foretick/core/version.hpp"
 #include "inspect.hpp"
 #include "keys.hpp"
+#include "new_game.hpp"
 #include "output.hpp"
 #include "sim.hpp"
 
@@ -58,11 +60,11 @@ void add_quantity(CLI::App& app, const std::string& flag, double most,
                   const std::vector<std::pair<std::string, double>>& units,
                   const std::function<void(double)>& take, const std::string& help) {
     const auto read = [=](const std::string& text) {
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        char* end = nullptr;
+        const double number = std::strtod(text.c_str(), &end);
         const std::string unit = *end == '\0' ? units[0].first : end;
         for (const auto& [name, size] : units) {
-            if (error == std::errc{} && unit == name && number >= 0 && number * size <= most)
+            if (end != text.c_str() && unit == name && number >= 0 && number * size <= most)
                 return take(number * size);
         }
         throw CLI::ValidationError(
@@ -162,6 +164,9 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", fmt::format("foretick {} (wire {}, replays {})", ft::version,
                                                   ft::wire_version, ft::replay_version));
     app.require_subcommand(0, 1);
+    std::string game_folder;
+    CLI::App* new_game = app.add_subcommand("new", "Write a small working game into a new folder");
+    new_game->add_option("NAME", game_folder, "Of the folder, and of the game")->required();
     command::CheckFlags check_flags;
     const CLI::App* check = command::add_check(app, check_flags);
     command::SimFlags sim_flags;
@@ -180,6 +185,7 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "foretick: {}\n", command::printable(error.what()));
         return command::exit_bad_input;
     }
+    if (new_game->parsed()) return command::new_game(game_folder);
     if (check->parsed()) return command::check(check_flags);
     if (sim->parsed()) return command::sim(sim_flags);
     if (inspect->parsed()) return command::inspect(inspect_flags);

@@ -200,6 +200,33 @@ test_arena_plays_on_when_the_disk_is_full() {
     expect_line err '^arena: .*too large'
 }
 
+test_new_takes_only_a_fit_name_and_overwrites_nothing() {
+    local name longest
+    bin=$(cd "$bin" && pwd)
+    mkdir -p "$scratch/games/empty" "$scratch/games/taken"
+    cd "$scratch/games"
+    echo notes >taken/README.md
+    longest=$(printf 'g%063d' 0)
+    for name in "$longest" empty ./in.2-d/; do expect_status 0 foretick new "$name"; done
+    grep -qx 'project(in.2-d LANGUAGES CXX)' in.2-d/CMakeLists.txt || fail "it has another name"
+    for name in "${longest}0" 'a b' 'a")' .. ''; do
+        expect_status 2 foretick new "$name"
+        expect_line err 'a name is 1 to 64'
+    done
+    for name in taken taken/README.md; do
+        expect_status 2 foretick new "$name"
+        expect_line err 'exists already'
+    done
+    expect_status 2 foretick new nowhere/game
+    expect_line err 'No such file'
+    expect_equal "$(find . -mindepth 1 -maxdepth 1 | wc -l) $(<taken/README.md)" "4 notes"
+}
+
+test_rpg_plays_its_quest() {
+    expect_status 0 rpg
+    expect_line out '^The quest is done'
+}
+
 test_the_version_is_the_same_everywhere() {
     local version
     version=$(sed -n 's/^  "version": "\(.*\)",$/\1/p' "$root/vcpkg.json")

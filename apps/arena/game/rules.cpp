@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 
@@ -47,6 +48,13 @@ void check_names(ft::LoadedRules& loaded, const std::string& file) {
 }
 
 }  // namespace
+
+std::string_view built_in_rules() {
+    const std::array<std::pair<std::string_view, std::string_view>, 1> files{{
+#include "embedded_files.inc"
+    }};
+    return files[0].second;
+}
 
 ft::LoadedRules load_rules(const std::optional<std::filesystem::path>& file) {
     ft::LoadedRules loaded =

@@ -100,8 +100,7 @@ Blob forge(const Plot& plot) {
     }
     Blob file;
     BlockWriter writer(sink_into(file));
-    for (const PlainBlock& block : blocks)
-        must(writer.write(block.kind, block.ticks, block.bytes));
+    for (const PlainBlock& block : blocks) must(writer.write(block.kind, block.ticks, block.bytes));
     for (const Edit& edit : plot.edits) {
         if (depth_of(edit) == Depth::file) file = edit.applied_to(file);
     }

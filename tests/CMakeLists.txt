@@ -36,12 +36,15 @@ foreach(folder IN LISTS entries)
         ${links} GTest::gmock_main rapidcheck fmt::fmt foretick::needs::sodium Threads::Threads)
     if(CMAKE_CROSSCOMPILING) # An emulator is slow to start, so each program is one test.
         add_test(NAME ${folder} COMMAND test-${folder} --gtest_brief=1)
-        set_tests_properties(${folder} PROPERTIES TIMEOUT 3600 ENVIRONMENT "RC_PARAMS=seed=1")
+        set_tests_properties(${folder} PROPERTIES TIMEOUT 3600)
     else()
         gtest_discover_tests(test-${folder} DISCOVERY_MODE PRE_TEST
             PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
     endif()
 endforeach()
+if(CMAKE_CROSSCOMPILING)
+    set_source_files_properties(core/properties_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 target_sources(test-replay PRIVATE guarantees/random_game.cpp)
 # For these files only, since a path among the flags keeps checkouts from sharing compiled objects.
 set_source_files_properties(data/scenarios_test.cpp replay/kept_test.cpp

@@ -68,7 +68,8 @@ int new_game(const fs::path& folder) {
         return cannot("a name is 1 to 64 ASCII letters, digits, '_', and further on '-' and '.'");
 
     std::error_code error;
-    if (fs::exists(folder, error) && !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
+    if (fs::exists(folder, error) &&
+        !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))
         return cannot("it exists already, and is not an empty folder");
     const bool is_new = fs::create_directory(folder, error);
     if (error) return cannot(error.message());
@@ -76,9 +77,10 @@ int new_game(const fs::path& folder) {
         if (is_new) fs::remove(folder, error);
         return refuse(written.error());
     }
-    fmt::print("Made {0}. To build and test it, from that folder:\n\n"
-               "    cmake -S . -B build && cmake --build build && ctest --test-dir build\n",
-               printable(folder.string()));
+    fmt::print(
+        "Made {0}. To build and test it, from that folder:\n\n"
+        "    cmake -S . -B build && cmake --build build && ctest --test-dir build\n",
+        printable(folder.string()));
     return 0;
 }
 

@@ -35,8 +35,7 @@ set(zstd ${sources}/libzstd/lib)
 cross_library(foretick::needs::zstd ${zstd} ${zstd}/common/*.c ${zstd}/*compress/*.c)
 target_compile_definitions(foretick__needs__zstd PRIVATE ZSTD_DISABLE_ASM)
 
-add_library(rapidcheck INTERFACE) # The few tests that use it are left out.
-target_compile_definitions(rapidcheck INTERFACE WITHOUT_RAPIDCHECK)
+add_library(rapidcheck INTERFACE) # The one file of tests that uses it is left out.
 
 set(gtest /usr/src/googletest/googletest)
 set(gmock /usr/src/googletest/googlemock)

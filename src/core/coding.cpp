@@ -120,7 +120,7 @@ private:
         out.write_number(count);
         for (const ItemRef& item : all.items.first(count)) {
             format.kind == Format::Kind::keyed ? write_item(format.parts.front(), item, out)
-                                       : write(format.parts.front(), item.value, out);
+                                               : write(format.parts.front(), item.value, out);
         }
     }
 
@@ -238,7 +238,8 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
         });
     }
     if (!format.parts.empty()) return same_items(format, a, b, tolerance);
-    if (format.kind != Format::Kind::custom && std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
+    if (format.kind != Format::Kind::custom &&
+        std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
         return true;
     BitWriter x;
     BitWriter y;

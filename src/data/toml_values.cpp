@@ -18,7 +18,8 @@ std::optional<double> seconds_in(std::string_view text) {
     text = trim(text);
     const bool in_ms = text.ends_with("ms");
     if (!text.ends_with('s')) return std::nullopt;
-    const std::optional<double> number = parse_real(trim(text.substr(0, text.size() - (in_ms ? 2 : 1))));
+    const std::optional<double> number =
+        parse_real(trim(text.substr(0, text.size() - (in_ms ? 2 : 1))));
     if (!number || !std::isfinite(*number)) return std::nullopt;
     return in_ms ? *number / 1000 : *number;
 }

@@ -1,7 +1,6 @@
 #include "foretick/core/bits.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <array>
 #include <limits>
@@ -16,26 +15,6 @@ TEST(Bits, FillBytesFromTheLowestBit) {
     out.write(0x1ff, 9);
     EXPECT_EQ(std::vector(out.bytes().begin(), out.bytes().end()),
               (std::vector<std::uint8_t>{0xfd, 0x0f}));
-}
-
-TEST(Bits, AnyMixOfValuesComesBack) {
-    EXPECT_TRUE(rc::check([](const std::vector<std::int64_t>& values) {
-        BitWriter out;
-        for (const std::int64_t value : values) {
-            const auto bits = static_cast<std::uint64_t>(value);
-            out.write(bits >> 8, max_bits_at_once);
-            out.write_number(bits, static_cast<unsigned>(bits % 9));
-            out.write_signed(value, 2);
-        }
-        BitReader in(out.bytes());
-        for (const std::int64_t value : values) {
-            const auto bits = static_cast<std::uint64_t>(value);
-            RC_ASSERT(in.read(max_bits_at_once) == bits >> 8);
-            RC_ASSERT(in.read_number(static_cast<unsigned>(bits % 9)) == bits);
-            RC_ASSERT(in.read_signed(2) == value);
-        }
-        RC_ASSERT(in.ok() && in.bits_left() < 8);
-    }));
 }
 
 TEST(Bits, TheLargestNumbersComeBack) {

@@ -1,13 +1,13 @@
 #include "foretick/core/quantisers.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <cmath>
 #include <limits>
 #include <map>
 
 #include "core/coding.hpp"
+#include "core/travel.hpp"
 #include "foretick/core/random.hpp"
 #include "foretick/core/struct.hpp"
 
@@ -23,60 +23,6 @@ constexpr int samples = 5000;
 struct Quaternion {
     double w = 1, x = 0, y = 0, z = 0;
 };
-
-template <class T>
-struct Trip {
-    T value{};
-    std::size_t bits = 0;
-    bool fitted = false;
-};
-
-template <class T, class Spec = Exact>
-Trip<T> travel(const T& value, const Spec& spec = {}, Precision precision = Precision::quantised) {
-    const Format format = format_of<T>(spec);
-    BitWriter out;
-    Trip<T> trip{.fitted = !write_value(format, &value, out, precision)};
-    trip.bits = out.bit_count();
-    BitReader in(out.bytes());
-    read_value(format, &trip.value, in, precision);
-    EXPECT_TRUE(in.ok() && in.bits_left() < 8);
-    return trip;
-}
-
-template <class T>
-bool keeps_every_value() {
-    return travel(std::numeric_limits<T>::lowest()).value == std::numeric_limits<T>::lowest() &&
-           travel(std::numeric_limits<T>::max()).value == std::numeric_limits<T>::max() &&
-           rc::check([](T value) {
-               const Trip<T> trip = travel(value);
-               RC_ASSERT(trip.value == value && trip.fitted && trip.bits == 8 * sizeof value);
-           });
-}
-
-TEST(Quantisers, ExactKeepsEveryBit) {
-    EXPECT_TRUE(keeps_every_value<std::int8_t>());
-    EXPECT_TRUE(keeps_every_value<std::uint16_t>());
-    EXPECT_TRUE(keeps_every_value<std::int32_t>());
-    EXPECT_TRUE(keeps_every_value<std::int64_t>());
-    EXPECT_TRUE(keeps_every_value<std::uint64_t>());
-    EXPECT_TRUE(keeps_every_value<float>());
-    EXPECT_TRUE(keeps_every_value<double>());
-    EXPECT_EQ(travel(true).bits, 1U);
-}
-
-TEST(Quantisers, ARangeClampsAndTakesTheFewestBits) {
-    EXPECT_TRUE(rc::check([](std::int64_t a, std::int64_t b, std::int64_t value) {
-        const Range range{std::min(a, b), std::max(a, b)};
-        const auto span =
-            static_cast<std::uint64_t>(range.max) - static_cast<std::uint64_t>(range.min);
-        const Trip<std::int64_t> trip = travel(value, range);
-        RC_ASSERT(trip.value == std::clamp(value, range.min, range.max));
-        RC_ASSERT(trip.fitted == (trip.value == value));
-        RC_ASSERT(trip.bits == static_cast<std::size_t>(std::bit_width(span)));
-    }));
-    EXPECT_EQ(travel(std::numeric_limits<std::uint64_t>::max(), Range{1, 9}).value, 9U);
-    EXPECT_EQ(travel(7, Range{7, 7}).bits, 0U);
-}
 
 TEST(Quantisers, FixedIsOffByHalfAStepAtMostAndThenStaysPut) {
     Random random(1);
@@ -159,13 +105,6 @@ TEST(Quantisers, TextIsCutBetweenCharacters) {
         EXPECT_EQ(trip.value, text.substr(0, kept.at(limit - 1)));
         EXPECT_EQ(trip.fitted, limit == text.size());
     }
-}
-
-TEST(Quantisers, NestedContainersComeBack) {
-    using Nested = std::map<std::int64_t, std::vector<std::string>>;
-    EXPECT_TRUE(rc::check([](const Nested& nested) {
-        RC_ASSERT(travel(nested, Keyed{1000, List{1000, MaxBytes{1000}}}).value == nested);
-    }));
 }
 
 struct Mixed {

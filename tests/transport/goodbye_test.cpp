@@ -1,9 +1,10 @@
 #include "transport/goodbye.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
+
+#include "foretick/core/random.hpp"
 
 namespace ft::transport {
 namespace {
@@ -44,12 +45,15 @@ TEST(Goodbye, EveryNamedReasonTravelsAndAnyOtherIsAProtocolError) {
 }
 
 TEST(Goodbye, AnyBytesGiveOneShortCleanLine) {
-    EXPECT_TRUE(rc::check([](const std::vector<std::uint8_t>& bytes) {
-        const std::string text = heard({bytes.begin(), bytes.end()});
-        RC_ASSERT(text.size() <= max_detail_size);
-        RC_ASSERT(std::ranges::none_of(text, [](unsigned char c) { return c < 0x20; }));
-        RC_ASSERT(heard(text) == text);
-    }));
+    Random random(1);
+    for (int i = 0; i < 300; ++i) {
+        std::string bytes(random.below(2 * max_detail_size), ' ');
+        for (char& byte : bytes) byte = static_cast<char>(random.next());
+        const std::string text = heard(bytes);
+        ASSERT_LE(text.size(), max_detail_size);
+        ASSERT_TRUE(std::ranges::none_of(text, [](unsigned char c) { return c < 0x20; })) << i;
+        ASSERT_EQ(heard(text), text);
+    }
 }
 
 }  // namespace

@@ -224,7 +224,14 @@ test_new_takes_only_a_fit_name_and_overwrites_nothing() {
 
 test_rpg_plays_its_quest() {
     expect_status 0 rpg
+    expect_line out '^Both grab the sword: the scout carries 1, and the knight 1$'
+    expect_line out '^The server has decided: the scout carries 1, and the knight 0$'
+    expect_line out '^The scout passes it on: the scout carries 0, and the knight 1$'
     expect_line out '^The quest is done'
+}
+
+test_the_minimal_server_runs() {
+    expect_status 0 minimal
 }
 
 test_the_version_is_the_same_everywhere() {

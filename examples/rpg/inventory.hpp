@@ -73,7 +73,7 @@ inline void give(ft::Actor hero, const Give& gift, ft::Player /*sender*/) {
 }
 
 inline void describe_inventory(ft::Game& game) {
-    const ft::Range items{Item::sword, Item::potion};
+    const ft::Range items = ft::up_to(Item::potion);
     game.component<Place>("Place").location("position", &Place::position,
                                             ft::Fixed{.min = -100, .max = 100, .step = 0.01});
     game.component<Loot>("Loot").field("item", &Loot::item, items);

@@ -80,7 +80,7 @@ void describe_state(ComponentBuilder<Abilities>& component) {
     const Condition for_owner =
         when::autonomous || (when::owner && !in_mode(ReplicationMode::minimal));
     const Condition for_display = for_owner || when::recorder;
-    component.field("mode", &Abilities::mode, Range{0, static_cast<int>(ReplicationMode::minimal)})
+    component.field("mode", &Abilities::mode, up_to(ReplicationMode::minimal))
         .field("avatar", &State::avatar)
         .on_change(&State::avatar, [](Actor actor, ActorId /*before*/) { show_stage(actor); })
         .field("attributes", &State::attributes, keyed<AttributeState>(max_rules))

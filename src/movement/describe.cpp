@@ -30,14 +30,14 @@ Struct<MoveShape> shape_format() {
         .field("crouched_height", &MoveShape::crouched_height)
         .field("step_height", &MoveShape::step_height)
         .field("max_slope", &MoveShape::max_slope)
-        .field("space", &MoveShape::space, Range{0, static_cast<int>(MoveSpace::side_on)});
+        .field("space", &MoveShape::space, up_to(MoveSpace::side_on));
 }
 
 Struct<Force> force_format() {
     return Struct<Force>()
         .field("velocity", &Force::velocity)
         .field("end", &Force::end)
-        .field("kind", &Force::kind, Range{0, static_cast<int>(Force::Kind::replace)})
+        .field("kind", &Force::kind, up_to(Force::Kind::replace))
         .field("fades", &Force::fades)
         .field("tag", &Force::tag);
 }
@@ -55,7 +55,7 @@ void describe_mover(Game& game, const MoverOptions& options) {
                   tolerance)
         .rotation("facing", &Mover::facing, Angle{.bits = options.facing_bits})
         .base("base", &Mover::base)
-        .field("mode", &Mover::mode, Range{0, static_cast<int>(user_mode(max_user_modes - 1))})
+        .field("mode", &Mover::mode, up_to(user_mode(max_user_modes - 1)))
         .field("crouching", &Mover::crouching)
         .field("velocity", &Mover::velocity, metres(fastest_shown_metres, shown_speed_step_metres),
                options.share_velocity ? when::always : when::autonomous, tolerance)

@@ -115,7 +115,7 @@ void describe_level(ft::Game& game) {
         .field("opens_at", &Door::opens_at)
         .field("shuts_at", &Door::shuts_at);
     game.component<Pickup>("Pickup")
-        .field("kind", &Pickup::kind, ft::Range{0, static_cast<int>(Pickup::Kind::frenzy)})
+        .field("kind", &Pickup::kind, ft::up_to(Pickup::Kind::frenzy))
         .location("position", &Pickup::position, metres)
         .field("ready_at", &Pickup::ready_at);
     game.component<Sentry>("Sentry").field("loaded_at", &Sentry::loaded_at);

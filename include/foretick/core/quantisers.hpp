@@ -5,6 +5,7 @@
 #include <functional>
 #include <numbers>
 #include <string>
+#include <type_traits>
 
 #include "foretick/core/bits.hpp"
 
@@ -21,6 +22,13 @@ struct Range {
     std::int64_t min;
     std::int64_t max;
 };
+
+/// The range of an enum that counts from 0 to `last`.
+template <class Enum>
+    requires std::is_enum_v<Enum>
+constexpr Range up_to(Enum last) {
+    return {0, static_cast<std::int64_t>(last)};
+}
 
 /// A real number from `min` to `max`, rounded to a multiple of `step`. At most 2^32 steps.
 struct Fixed {

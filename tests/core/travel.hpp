@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "core/coding.hpp"
+#include "foretick/core/detail/format_of.hpp"
 #include "foretick/core/quantisers.hpp"
 
 namespace ft::detail {

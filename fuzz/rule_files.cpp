@@ -85,7 +85,8 @@ bool read_rules(Bytes input) {
 std::vector<Blob> rule_seeds() {
     std::vector<Blob> seeds{Blob(rule_file().begin(), rule_file().end())};
     for (const fs::directory_entry& entry : fs::directory_iterator(scenario_folder())) {
-        if (entry.path().extension() != ".toml") continue;
+        // That one loads only beside the code that it names.
+        if (entry.path().extension() != ".toml" || entry.path().stem() == "code") continue;
         detail::data::Findings findings;
         std::string text = detail::data::read_bytes(entry.path(), findings).value_or("");
         text.append(scenarios_for_each_run - text.size() % scenarios_for_each_run, '\n');

@@ -150,8 +150,8 @@ void CommandSink::abandon() {
 
 void settle_command_spawns(WorldState& world, PredictionKey key, Verdict verdict) {
     const auto follows = [&](const ActorRecord& spawn) {
-        const PredictionKey::Origin origin =
-            spawn.spawn_key.origin();  // None, if it was given away.
+        // A spawn that was given away has none.
+        const PredictionKey::Origin origin = spawn.spawn_key.origin();
         return (origin == key.origin() || origin == PredictionKey::Origin::none) &&
                spawn.spawn_key.root_number() == key.root_number();
     };

@@ -49,13 +49,25 @@ void Predictor::start_checking() {
     });
 }
 
-bool Predictor::reconcile(GroupReceiver& group) {
+bool Predictor::catch_up(const Timeline& timeline, GroupReceiver& group) {
+    // If the timeline has gone back, so must the actors, or commands would run on them twice.
+    const bool went_back =
+        timeline.input_tick() < std::exchange(timeline_tick_, timeline.input_tick());
+    if (went_back) input_tick_ = world_.tick = std::max(timeline.predicted(), world_.group_tick);
+    if (group.take_news()) return reconcile(group, went_back);
+    if (!went_back) return true;
+    drop_departed();
+    if (!members_.empty()) roll_back(world_.group_tick, false);
+    return true;
+}
+
+bool Predictor::reconcile(GroupReceiver& group, bool went_back) {
     const Tick tick = world_.group_tick = group.tick();
     if (!group.read(*world_.catalog, keys_.words(), news_)) return false;
     const std::optional<bool> other_commands = commands_.answer(keys_, tick);
     drop_departed();
     // After the clock has gone back, the history may agree with a tick that is yet to run again.
-    Findings findings{.reshaped = release_absent() || tick > world_.tick};
+    Findings findings{.reshaped = release_absent() || went_back || tick > world_.tick};
     if (!other_commands || !compare(tick, findings)) return false;
     if (*other_commands && !findings.correction)
         findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
@@ -141,11 +153,6 @@ void Predictor::advance(const Timeline& timeline) {
     const Tick until = timeline.predicted();
     const std::int64_t delay = timeline.input_tick() - until;
 
-    if (timeline.input_tick() < std::exchange(timeline_tick_, timeline.input_tick())) {
-        // The timeline has gone back. So must the actors, or commands would run on them twice.
-        input_tick_ = world_.tick = std::max(until, world_.group_tick);
-        if (!members_.empty()) roll_back(world_.group_tick, false);
-    }
     world_.tick = std::max(world_.tick, until - history_ticks_);
     input_tick_ = std::max(input_tick_, world_.tick);
     while (input_tick_ < timeline.input_tick() || world_.tick < until) {

@@ -26,8 +26,9 @@ class Predictor {
 public:
     Predictor(WorldState& world, const Presenter& presenter, Fades& fades);
 
-    /// Checks the prediction against the newest whole group. False if that is malformed.
-    bool reconcile(GroupReceiver& group);
+    /// Checks the prediction against a new group, and follows a timeline that has gone back, with
+    /// one rollback at most. False if the group is malformed.
+    bool catch_up(const Timeline& timeline, GroupReceiver& group);
 
     /// Samples inputs and runs ticks up to the timeline's.
     void advance(const Timeline& timeline);
@@ -76,6 +77,7 @@ private:
     [[nodiscard]] const GroupMember* news_of(const PredictedActor& member) const;
 
     // In predictor.cpp: running and rerunning ticks.
+    bool reconcile(GroupReceiver& group, bool went_back);
     void roll_back(Tick tick, bool expect_no_change);
     void resimulate(Tick from);
     void report_differences(const std::vector<Value>& before);

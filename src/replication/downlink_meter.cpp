@@ -147,6 +147,9 @@ void DownlinkMeter::count_record(SlotIndex slot, CountingReader& in) {
         read_record_fields({.fields = field_bit(field)}, *layout, lanes_.data(), packed_, {}, in);
         costs_.add(CostKey::of_field(CostKind::record, *layout, field), in.take());
     });
+    if (!tells_its_tick(head)) return;
+    read_closing_tick(in);
+    costs_.add({CostKind::record, layout}, in.take(), 0);
 }
 
 CostKey DownlinkMeter::purpose(Bytes message) const {

@@ -184,7 +184,7 @@ private:
         // A player acts on the frame that is on the screen.
         if (!std::exchange(viewed, false)) world.seen_tick = timeline.drawn();
         if (!std::exchange(started_, true)) rebase(world, receiver.newest_tick());
-        if (receiver.group().take_news() && !predictor.reconcile(receiver.group()))
+        if (!predictor.catch_up(timeline, receiver.group()))
             return give_up("a malformed prediction group");
         drawing.before_showing(receiver.newest_tick());
         if (!presenter.show({static_cast<std::int64_t>(std::floor(timeline.drawn()))}))

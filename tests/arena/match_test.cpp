@@ -62,11 +62,14 @@ TEST(ArenaBots, LeaveAPersonAloneUntilTheFirstAttack) {
     Ring ring;
     ring.blue.client.disconnect();
     ring.red.truth().apply("Truce");
-    add_server_bot(ring.bed.world(), 0, 1);
-    const auto hurt = [&] { return ring.red.health() < 100; };
-    EXPECT_FALSE(ring.bed.run_until(hurt, 30s));
+    const ft::Actor bot = add_server_bot(ring.bed.world(), 0, 1);
+    const auto hurt_from_nearby = [&] {
+        ft::teleport(bot, {-9, -8.5, 0});
+        return ring.bed.run_until([&] { return ring.red.health() < 100; }, 10s);
+    };
+    EXPECT_FALSE(hurt_from_nearby());
     ring.use(ring.red, "Shot");
-    EXPECT_TRUE(ring.bed.run_until(hurt, 30s));
+    EXPECT_TRUE(hurt_from_nearby());
 }
 
 TEST(ArenaBots, OnBadLinksHaveRejectionsAndConverge) {

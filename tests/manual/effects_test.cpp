@@ -80,7 +80,9 @@ TEST(Manual, AMontageLoopsUntilItIsCancelled) {
     EXPECT_EQ(ft::abilities(stage.copy(hero)).montage().value_or(ft::Montage{}).section, "Loop");
     ft::abilities(hero).cancel("Pray");
     stage.settle();
-    EXPECT_THAT(calls(), ElementsAre("Channel", "stop"));
+    // It starts, enters the loop at 0.5 s, and goes round again each second.
+    const char* const name = "Channel";
+    EXPECT_THAT(calls(), ElementsAre(name, name, name, name, name, name, "stop"));
 }
 
 TEST(Manual, SecretsHoldInFullMode) {

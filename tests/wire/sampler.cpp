@@ -295,7 +295,8 @@ void direct_drone(Actor drone, std::int64_t age) {
     if (index == 6 && age == 90) drone.remove<Shield>();
     if (index == 7) drone.set_switch("hidden", age > 110 && age < 130);
     if (index == 10) drone.set_switch("far", age > 65 && age < 85);
-    if (index == 8 && age == 120) return drone.tear_off();
+    if (index == 10 && age == 66 && drone.call(Ping{10})) hold(drone, "Ping", "[10]");
+    if (index == 8 && age >= 120) return drone.tear_off();
     if (index == 9 && age == 125) return drone.destroy();
     fly(drone, age);
 }
@@ -326,14 +327,13 @@ ft::Game sampler() {
 void direct(ft::World& world, ft::Player player, std::int64_t age) {
     if (age == 0) {
         (void)world.change_level("Yard");
-
         world.spawn("Crate");
         for (int i = 0; i < 12; ++i) world.spawn("Drone");
     }
     if (age == 2) player.control(world.spawn("Hero"));
     // For a moment the stream needs more than one packet, and then the link is full.
     for (int i = 0; i < 200 && age == 270; ++i) world.spawn("Drone");
-    for (int i = 0; i < 30 && age == 292; ++i) world.spawn("Crate", Cargo{.load = noise(300)});
+    for (int i = 0; i < 60 && age == 292; ++i) world.spawn("Crate", Cargo{.load = noise(300)});
     if (age == 305) (void)world.change_level("Cellar");
     for (const Actor actor : world.actors<>()) {
         const std::string_view name = actor.class_name();

@@ -50,7 +50,8 @@ bool slay_the_troll(ft::TestBed& bed, ft::Client& scout, ft::Client& knight) {
     bed.run(1s);
     std::printf("The troll falls, and the knight has %.0f health\n", health(knight));
 
-    for (const ft::Actor loot : knight.view().actors<Loot>()) knight.pawn().command(Take{loot.id()});
+    for (const ft::Actor loot : knight.view().actors<Loot>())
+        knight.pawn().command(Take{loot.id()});
     knight.pawn().command(Use{Item::potion});
     bed.run(70ms);
     std::printf("The knight drinks its potion, and has %.0f at once\n", health(knight));

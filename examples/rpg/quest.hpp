@@ -37,7 +37,8 @@ inline ft::Rules quest_rules() {
     rules.attributes = {{.name = "Health", .base = 100, .min = 0, .max = 100},
                         {.name = "Strength", .base = 5}};
     rules.effects = {
-        {.name = "Wound", .modifiers = {{"Health", ft::Op::add, ft::from_attribute("Strength") * -1}}},
+        {.name = "Wound",
+         .modifiers = {{"Health", ft::Op::add, ft::from_attribute("Strength") * -1}}},
         {.name = "Potion", .modifiers = {{"Health", ft::Op::add, 50}}},
         {.name = "Sword", .duration = ft::forever, .modifiers = {{"Strength", ft::Op::add, 20}}},
     };

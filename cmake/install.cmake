@@ -21,7 +21,7 @@ foreach(target IN ITEMS foretick foretick-data foretick-fleet foretick-imgui for
 endforeach()
 install(DIRECTORY include/foretick TYPE INCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY deploy docs examples TYPE DOC)
 
 if(FORETICK_BUILD_PROGRAMS)
     if(BUILD_SHARED_LIBS)

@@ -42,6 +42,7 @@ set(starter ${PROJECT_SOURCE_DIR}/examples/starter)
 foretick_embed(foretick-command ${starter} .gitignore CMakeLists.txt README.md client.cpp game.hpp
     rules.hpp rules.toml server.cpp test_lag.cpp)
 target_link_libraries(bench-replay PRIVATE arena-game)
+target_compile_definitions(soak PRIVATE $<$<BOOL:${FORETICK_SANITIZE}>:FORETICK_SANITIZE>)
 target_link_libraries(fleet PRIVATE foretick::fleet)
 target_link_libraries(bench-tables PRIVATE foretick::data)
 target_link_libraries(bench-crowd PRIVATE foretick::tbb Threads::Threads)

@@ -3,12 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <map>
 #include <string>
+#include <system_error>
 
 #include <CLI/CLI.hpp>
 
@@ -55,8 +57,8 @@ CLI::App* add_check(CLI::App& parent, CheckFlags& flags) {
     return &app;
 }
 
-/// A number from 0 to `most` of the first of `units`, which is also that of a bare number.
-void add_quantity(CLI::App& app, const std::string& flag, double most,
+/// A number from `least` to `most` of the first of `units`, which is also that of a bare number.
+void add_quantity(CLI::App& app, const std::string& flag, double least, double most,
                   const std::vector<std::pair<std::string, double>>& units,
                   const std::function<void(double)>& take, const std::string& help) {
     const auto read = [=](const std::string& text) {
@@ -64,11 +66,12 @@ void add_quantity(CLI::App& app, const std::string& flag, double most,
         const double number = std::strtod(text.c_str(), &end);
         const std::string unit = *end == '\0' ? units[0].first : end;
         for (const auto& [name, size] : units) {
-            if (end != text.c_str() && unit == name && number >= 0 && number * size <= most)
+            if (end != text.c_str() && unit == name && number * size >= least &&
+                number * size <= most)
                 return take(number * size);
         }
-        throw CLI::ValidationError(
-            flag, fmt::format("expected 0 to {}{}, but got '{}'", most, units[0].first, text));
+        throw CLI::ValidationError(flag, fmt::format("expected {} to {}{}, but got '{}'", least,
+                                                     most, units[0].first, text));
     };
     app.add_option_function<std::string>(flag, read, help)->type_name("NUMBER");
 }
@@ -102,11 +105,12 @@ CLI::App* add_sim(CLI::App& parent, SimFlags& flags) {
     ft::ScenarioOptions& options = flags.options;
     app.add_option("FILE", flags.path, "A scenario")->required();
     add_quantity(
-        app, "--rtt", ft::to_seconds(ft::max_scenario_round_trip) * 1000, {{"ms", 1}, {"s", 1000}},
+        app, "--rtt", 0, ft::to_seconds(ft::max_scenario_round_trip) * 1000,
+        {{"ms", 1}, {"s", 1000}},
         [&](double ms) { options.round_trip = ft::from_seconds(ms / 1000); },
         "The round trip, such as 400ms, in place of the file's");
     add_quantity(
-        app, "--loss", 100, {{"%", 1}}, [&](double percent) { options.loss = percent / 100; },
+        app, "--loss", 0, 100, {{"%", 1}}, [&](double percent) { options.loss = percent / 100; },
         "The loss each way, such as 5%, in place of the file's");
     add_whole(app, "--seed", options.seed, "For the faults and the rolls");
     app.add_flag("--check-prediction", options.check_prediction,
@@ -137,7 +141,8 @@ CLI::App* add_keygen(CLI::App& parent, NewFile& file) {
 CLI::App* add_token(CLI::App& parent, TokenFlags& flags) {
     CLI::App& app = *parent.add_subcommand("token", "Print a connect token for one client");
     ft::TokenOptions& options = flags.options;
-    app.add_option("--key-file", flags.key_file, "The server's key")->required();
+    app.add_option("--key-file", flags.key_file, "The key that the backend shares with its servers")
+        ->required();
     app.add_option("--server", flags.server, "Its public address, as HOST:PORT")->required();
     add_whole(app, "--client-id", flags.client_id, "Who the client is");
     app.get_option("--client-id")->required();
@@ -146,7 +151,7 @@ CLI::App* add_token(CLI::App& parent, TokenFlags& flags) {
         const auto take = [&time](double seconds) {
             time = std::chrono::ceil<std::chrono::seconds>(ft::from_seconds(seconds));
         };
-        add_quantity(app, flag, 86'400, {{"s", 1}}, take, help);
+        add_quantity(app, flag, 1, 86'400, {{"s", 1}}, take, help);
     };
     add_seconds("--lifetime", options.lifetime,
                 "Seconds to connect in, as on the server; 30 by default");
@@ -156,41 +161,51 @@ CLI::App* add_token(CLI::App& parent, TokenFlags& flags) {
     return &app;
 }
 
-}  // namespace
-}  // namespace command
-
-int main(int argc, char** argv) {
+int run(int argc, char** argv) {
     CLI::App app("Works with Foretick's files.", "foretick");
     app.set_version_flag("--version", fmt::format("foretick {} (wire {}, replays {})", ft::version,
                                                   ft::wire_version, ft::replay_version));
     app.require_subcommand(0, 1);
     std::string game_folder;
-    CLI::App* new_game = app.add_subcommand("new", "Write a small working game into a new folder");
-    new_game->add_option("NAME", game_folder, "Of the folder, and of the game")->required();
-    command::CheckFlags check_flags;
-    const CLI::App* check = command::add_check(app, check_flags);
-    command::SimFlags sim_flags;
-    const CLI::App* sim = command::add_sim(app, sim_flags);
-    command::InspectFlags inspect_flags;
-    const CLI::App* inspect = command::add_inspect(app, inspect_flags);
-    command::NewFile key_file;
-    const CLI::App* keygen = command::add_keygen(app, key_file);
-    command::TokenFlags token_flags;
-    const CLI::App* token = command::add_token(app, token_flags);
+    CLI::App* wants_new = app.add_subcommand("new", "Write a small working game into a new folder");
+    wants_new->add_option("NAME", game_folder, "Of the folder, and of the game")->required();
+    CheckFlags check_flags;
+    const CLI::App* wants_check = add_check(app, check_flags);
+    SimFlags sim_flags;
+    const CLI::App* wants_sim = add_sim(app, sim_flags);
+    InspectFlags inspect_flags;
+    const CLI::App* wants_inspect = add_inspect(app, inspect_flags);
+    NewFile key_file;
+    const CLI::App* wants_keygen = add_keygen(app, key_file);
+    TokenFlags token_flags;
+    const CLI::App* wants_token = add_token(app, token_flags);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& help) {
         return app.exit(help);
     } catch (const CLI::ParseError& error) {
-        fmt::print(stderr, "foretick: {}\n", command::printable(error.what()));
-        return command::exit_bad_input;
+        fmt::print(stderr, "foretick: {}\n", printable(error.what()));
+        return exit_bad_input;
     }
-    if (new_game->parsed()) return command::new_game(game_folder);
-    if (check->parsed()) return command::check(check_flags);
-    if (sim->parsed()) return command::sim(sim_flags);
-    if (inspect->parsed()) return command::inspect(inspect_flags);
-    if (keygen->parsed()) return command::keygen(key_file);
-    if (token->parsed()) return command::token(token_flags);
+    if (wants_new->parsed()) return new_game(game_folder);
+    if (wants_check->parsed()) return check(check_flags);
+    if (wants_sim->parsed()) return sim(sim_flags);
+    if (wants_inspect->parsed()) return inspect(inspect_flags);
+    if (wants_keygen->parsed()) return keygen(key_file);
+    if (wants_token->parsed()) return token(token_flags);
     fmt::print(stderr, "{}", app.help());
-    return command::exit_bad_input;
+    return exit_bad_input;
+}
+
+}  // namespace
+}  // namespace command
+
+int main(int argc, char** argv) {
+    try {
+        const int status = command::run(argc, argv);
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+        throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    } catch (const std::system_error& error) {  // fmt throws the same when a write fails.
+        return command::refuse({ft::ErrorCode::system, error.what()});
+    }
 }

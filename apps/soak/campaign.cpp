@@ -14,6 +14,12 @@
 namespace soak {
 namespace {
 
+#ifdef FORETICK_SANITIZE
+constexpr bool sanitized = true;
+#else
+constexpr bool sanitized = false;
+#endif
+
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 struct Totals {
@@ -68,9 +74,9 @@ struct Totals {
     std::uint64_t digest = 0;
 };
 
-std::string failure_text(const Campaign& campaign, std::uint64_t seed, std::string_view what) {
+std::string failure_text(std::uint64_t seed, std::string_view what) {
     return fmt::format("seed {0} failed: {1}\n  repeat it with: ./dev soak --seeds {0}..{0}{2}\n",
-                       seed, what, campaign.sanitized ? " --sanitize" : "");
+                       seed, what, sanitized ? " --sanitize" : "");
 }
 
 /// Written before each seed, since a crashed program can do little more than print.
@@ -84,13 +90,13 @@ void say_last_words(int /*signal*/) {
     std::_Exit(1);
 }
 
-void prepare_for_crash(const Campaign& campaign, std::uint64_t seed, Totals totals) {
+void prepare_for_crash(std::uint64_t seed, Totals totals) {
     ++totals.seeds;
     totals.add_failure(seed, "crash");
-    last_words = failure_text(campaign, seed, "[crash]") + totals.json() + "\n";
+    last_words = failure_text(seed, "[crash]") + totals.json() + "\n";
     std::signal(SIGABRT, say_last_words);
     // A sanitizer says more about the others, and then aborts.
-    if (campaign.sanitized) return;
+    if (sanitized) return;
     for (const int signal : {SIGSEGV, SIGFPE, SIGILL}) std::signal(signal, say_last_words);
 }
 
@@ -107,13 +113,12 @@ bool conduct(const Campaign& campaign) {
             fmt::print(stderr, "soak: at seed {} of {}..{}, with {} failed\n", seed, campaign.first,
                        campaign.last, totals.failed.size());
         }
-        prepare_for_crash(campaign, seed, totals);
+        prepare_for_crash(seed, totals);
         const Log log = run(seed, campaign.tracing);
         totals.add(seed, log);
         if (log.failure) {
             const auto& [check, message] = *log.failure;
-            fmt::print("{}",
-                       failure_text(campaign, seed, fmt::format("[{}] {}", name(check), message)));
+            fmt::print("{}", failure_text(seed, fmt::format("[{}] {}", name(check), message)));
             std::fflush(stdout);
         }
         if (seed == campaign.last) break;

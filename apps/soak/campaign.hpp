@@ -9,7 +9,6 @@ struct Campaign {
     std::uint64_t last = 1;
     unsigned max_failures = 10;
     bool tracing = false;
-    bool sanitized = false;  ///< Only for the command that repeats a failure.
 };
 
 /// Runs the seeds and reports on them. Returns whether all passed.

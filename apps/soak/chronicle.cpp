@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -78,15 +79,15 @@ std::vector<Ticks> Chronicle::ticks_shown(const Digest& copy, ft::Tick earliest)
     const Fields fit_to_hide = ~schema_->resetting | ~copy.differences(blank());
     std::vector<Ticks> shown;
     Fields hidden_since = 0;
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-        if (entry->ticks.last < earliest) break;
-        const Sight& sight = entry->sight;
+    for (const auto& entry : std::views::reverse(entries_)) {
+        if (entry.ticks.last < earliest) break;
+        const Sight& sight = entry.sight;
         // A level's actor stays when its updates stop.
         hidden_since |= placed_ && !sight.wanted ? all_fields : ~sight.allowed;
-        const Fields true_then = sight.allowed & ~copy.differences(entry->state);
+        const Fields true_then = sight.allowed & ~copy.differences(entry.state);
         const Fields explained = true_then | (hidden_since & fit_to_hide);
         if ((sight.visible || placed_) && (together & ~explained) == 0)
-            shown.push_back({std::max(entry->ticks.first, earliest), entry->ticks.last});
+            shown.push_back({std::max(entry.ticks.first, earliest), entry.ticks.last});
     }
     return shown;
 }

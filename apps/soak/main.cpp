@@ -42,7 +42,6 @@ int main(int argc, char** argv) {
         ->check(CLI::Range(1U, 1'000'000U))
         ->capture_default_str();
     app.add_flag("--trace", campaign.tracing, "Print all that happens, up to a failure");
-    app.add_flag("--sanitize", campaign.sanitized, "For ./dev: build with ASan and UBSan");
     app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
         return std::string("soak: ") + error.what() + "\n";
     });

@@ -35,7 +35,5 @@ int main(int argc, char** argv) {
     if (!client) return fail(client.error());
     client->sample<Input>(play);
     const ft::Result<> played = ft::run(*client, draw, {.duration = 5s, .frame_rate = 2});
-    if (!played) return fail(played.error());
-    if (client->playing()) return 0;
-    return fail({ft::ErrorCode::disconnected, "no server has answered"});
+    return played ? 0 : fail(played.error());
 }

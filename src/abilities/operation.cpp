@@ -58,7 +58,7 @@ Scope::Scope(Operation& operation, bool foreseen)
     if (foreseen && operation.step().key()) {
         window_.emplace(operation.step());
     } else {
-        window_.emplace(operation.step(), server_key, operation.actor);
+        window_.emplace(operation.step(), new_server_key, operation.actor);
     }
 }
 

@@ -42,6 +42,7 @@ Result<> run_sides(Server* server, Client* client, const Draw& draw, const RunOp
     const Duration frame = from_seconds(1 / options.frame_rate);
     const Time start = std::chrono::steady_clock::now();
     Time next_frame = start;
+    bool over = false;
     run_loop([&](Time now) {
         if (server != nullptr) server->update(now);
         if (client != nullptr) client->update(now);
@@ -49,10 +50,12 @@ Result<> run_sides(Server* server, Client* client, const Draw& draw, const RunOp
             next_frame = std::max(next_frame + frame, now);
             draw(client != nullptr ? client->view() : server->view());
         }
-        const bool over = options.duration && now - start >= *options.duration;
+        over = options.duration && now - start >= *options.duration;
         return !over && (server == nullptr || server->running()) &&
                (client == nullptr || !client->disconnected());
     });
+    if (over && client != nullptr && !client->playing() && !client->disconnected())
+        return failure(ErrorCode::disconnected, "no server admitted the client in the time given");
     return client != nullptr ? outcome_of(*client) : Result<>{};
 }
 

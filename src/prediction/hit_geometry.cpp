@@ -7,6 +7,7 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 
 // Every shape is a box with a radius around it, and so is that shape grown by a probe's radius. So
 // the one question is when a moving point first comes within some distance of a box.
@@ -98,8 +99,9 @@ Touch nearest_point(const HitShape& shape, glm::dvec3 position) {
 }
 
 std::optional<Touch> first_touch(const HitShape& shape, const Probe& probe) {
-    const Probe local{shape.pose.to_local(probe.from), probe.direction * shape.pose.rotation,
-                      probe.length, probe.radius + shape.radius};
+    const Probe local{shape.pose.to_local(probe.from),
+                      glm::inverse(shape.pose.rotation) * probe.direction, probe.length,
+                      probe.radius + shape.radius};
     const std::optional<double> moved = entry(shape.half_size, local);
     if (!moved) return std::nullopt;
     Touch touch = nearest_point(shape, probe.from + probe.direction * *moved);

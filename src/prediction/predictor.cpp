@@ -70,7 +70,7 @@ bool Predictor::reconcile(GroupReceiver& group, bool went_back) {
     Findings findings{.reshaped = release_absent() || went_back || tick > world_.tick};
     if (!other_commands || !compare(tick, findings)) return false;
     if (*other_commands && !findings.correction)
-        findings.correction = {{}, tick, "", "one as run", "rejected it or run it on another tick"};
+        findings.correction = {{}, tick, "", "all accepted on time", "one rejected or late"};
 
     if (findings.correction) ++counts_.corrections;
     if (Witness* witness = findings.correction ? clients_witness(world_) : nullptr)

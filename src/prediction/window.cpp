@@ -52,7 +52,7 @@ ScopedPredictionWindow::ScopedPredictionWindow(Step& step)
 ScopedPredictionWindow::ScopedPredictionWindow(Step& step, Actor acting)
     : ScopedPredictionWindow(step, answering_window(Access::state(step), acting), acting) {}
 
-ScopedPredictionWindow::ScopedPredictionWindow(Step& step, ServerKey /*tag*/, Actor acting)
+ScopedPredictionWindow::ScopedPredictionWindow(Step& step, NewServerKey /*tag*/, Actor acting)
     : ScopedPredictionWindow(step, server_window(Access::state(step), acting), acting) {}
 
 ScopedPredictionWindow::~ScopedPredictionWindow() {

@@ -354,7 +354,7 @@ void Client::keep_history(bool keep) {
 }
 
 History Client::history() const {
-    return state_->history ? state_->history->copy() : empty_history(state_->world);
+    return state_->history ? state_->history->copy_with_rollbacks() : empty_history(state_->world);
 }
 
 ClientStats ClientState::stats() {

@@ -32,8 +32,8 @@ void ClientHistory::update(const Connection* connection, const ClientStats& stat
     add(reading, now, *time);
 }
 
-History ClientHistory::copy() {
-    History history = HistoryKeeper::copy();
+History ClientHistory::copy_with_rollbacks() {
+    History history = copy();
     history.rollbacks = rollbacks_.list();
     return history;
 }

@@ -16,7 +16,7 @@ public:
 
     /// At the end of each update.
     void update(const Connection* connection, const ClientStats& stats, Time now);
-    [[nodiscard]] History copy();
+    [[nodiscard]] History copy_with_rollbacks();
 
 private:
     Predictor& predictor_;

@@ -26,7 +26,7 @@ void Carried::add(std::size_t bytes, std::span<const Fragment> fragments) {
 Connection::Connection(Time now)
     : received_(now),
       pacer_(now),
-      stats_{.send_rate = congestion_.rate()},
+      stats_{.bandwidth = congestion_.rate()},
       asked_at_(now),
       trim_at_(now + quiet_period) {}
 
@@ -164,7 +164,7 @@ void Connection::apply(const Acks& acks, Time now) {
     congestion_.measure(*sample, now);
     stats_.round_trip = round_trip_.smoothed();
     stats_.jitter = round_trip_.deviation();
-    stats_.send_rate = congestion_.rate();
+    stats_.bandwidth = congestion_.rate();
 }
 
 void Connection::settle(Fate fate, const SentPacket& packet) {

@@ -109,6 +109,7 @@ TEST_F(Drain, AnIdleServerStopsOnlyAfterSomebodyHasPlayed) {
 
 TEST_F(FleetLog, AnyTextStaysInItsField) {
     start();
+    // NOLINTNEXTLINE(misc-misleading-bidirectional): it is meant to mislead.
     const std::string forged = "Zoë\"}\n{\"event\":\"forged\"} \x1b[2J \xe2\x80\xae {} %s \\";
     fleet->log(LogLevel::error, "chat", {{"text", forged}, {"event", "mine"}, {"score", -3}});
     EXPECT_EQ(await("chat", "text"), forged);

@@ -85,6 +85,12 @@ TEST_F(FleetSettings, EachFlagSetsItsOption) {
     EXPECT_EQ(options.counter, "");
 }
 
+TEST_F(FleetSettings, AnEmptyKeyVariableIsAnErrorAndNotAnOpenServer) {
+    const Result<FleetOptions> options = read({}, {{"FORETICK_KEY_FILE", ""}});
+    ASSERT_FALSE(options);
+    EXPECT_THAT(options.error().message, testing::StartsWith("FORETICK_KEY_FILE: cannot read"));
+}
+
 TEST_F(FleetSettings, AFlagBeatsAVariableWhichBeatsTheGamesDefault) {
     const FleetOptions defaults{.idle_timeout = 1s};
     EXPECT_EQ(read({}, {{"FORETICK_IDLE_TIMEOUT", ""}}, defaults)->idle_timeout, 1s);

@@ -31,7 +31,8 @@ struct Haunting {
         using Kind = ft::StepRule::Kind;
         ft::Game game({.name = "haunting", .tick_rate = 30});
         game.actor<ft::Abilities>("Hero");
-        game.actor<ft::Abilities>("Spy", {.visible = !ft::when::switched("dark") || ft::when::owner});
+        game.actor<ft::Abilities>("Spy",
+                                  {.visible = !ft::when::switched("dark") || ft::when::owner});
         ft::describe_abilities(game)
             .rules({.tags = {"Curse", "Shove"},
                     .attributes = {{.name = "Coins", .base = 100}},

@@ -129,6 +129,7 @@ TEST(Manual, ATokenLeadsToItsServer) {
     ft::Server server = ft::listen(race(), "127.0.0.1:0", {.listen = {.backend_key = key}}).value();
     const std::string text = ft::to_base64(
         ft::make_token(key, {.server = server.address()}, ft::system_environment()).value());
+    const auto warn = [](const std::string& message) { ADD_FAILURE() << message; };
 #include "fleets/2.inc"
     ft::run_loop([&](ft::Time now) {
         server.update(now);

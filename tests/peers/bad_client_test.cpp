@@ -43,7 +43,7 @@ struct Rogue {
         EXPECT_EQ(server.world().players().size(), 2U);
     }
 
-    void listen() {
+    void listen() const {
         while (dialer->receive(now)) {
             while (dialer->connection()->next_message()) {
             }
@@ -64,7 +64,7 @@ struct Rogue {
         return now - start;
     }
 
-    void send_empty_packets(int count) {
+    void send_empty_packets(int count) const {
         for (; count > 0; --count) dialer->send({}, now);
     }
 

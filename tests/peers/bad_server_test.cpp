@@ -23,6 +23,7 @@ Buffer list_of(int count) {
     BitWriter text;
     write_buffer(Buffer(1000, 'x'), text);
     std::vector<KeyedItem> items;
+    items.reserve(static_cast<std::size_t>(count));
     for (int key = 0; key < count; ++key)
         items.push_back({key, Buffer(text.bytes().begin(), text.bytes().end())});
     BitWriter out;
@@ -56,7 +57,7 @@ protected:
     void send(SlotIndex first, SlotIndex count,
               const std::function<void(SlotIndex, BitWriter&)>& write_one) {
         BitWriter out;
-        out.write_number(static_cast<std::uint64_t>(tick - acknowledged - 1), tick_distance_order);
+        out.write_number(static_cast<std::uint64_t>(tick - acknowledged_ - 1), tick_distance_order);
         out.write_flag(false);
         out.write_flag(true);
         out.write(0, gap_order_bits);
@@ -66,7 +67,7 @@ protected:
             out.write_flag(i + 1 < count);
         }
         out.write_flag(false);
-        if (listener->send(0, out.bytes(), now)) in_flight.push_back(tick);
+        if (listener->send(0, out.bytes(), now)) in_flight_.push_back(tick);
     }
 
     void send(SlotIndex first, SlotIndex count, RecordHead head) {
@@ -102,7 +103,7 @@ protected:
 
     void expect_out_of_memory() {
         EXPECT_EQ(outcome(client.disconnected()), out_of_memory);
-        EXPECT_EQ(outcome(farewell), out_of_memory);
+        EXPECT_EQ(outcome(farewell_), out_of_memory);
     }
 
     Game game = walkers();
@@ -122,15 +123,15 @@ protected:
 
 private:
     void connected(PeerIndex /*index*/, const Peer& /*peer*/) override {}
-    void disconnected(PeerIndex /*index*/, const Disconnect& why) override { farewell = why; }
+    void disconnected(PeerIndex /*index*/, const Disconnect& why) override { farewell_ = why; }
     void received(PeerIndex index, const Packet& /*packet*/) override {
-        for (; listener->connection(index).next_fate(); in_flight.pop_front())
-            acknowledged = in_flight.front();
+        for (; listener->connection(index).next_fate(); in_flight_.pop_front())
+            acknowledged_ = in_flight_.front();
     }
 
-    std::deque<Tick> in_flight;
-    Tick acknowledged = Ledger().newest();
-    std::optional<Disconnect> farewell;
+    std::deque<Tick> in_flight_;
+    Tick acknowledged_ = Ledger().newest();
+    std::optional<Disconnect> farewell_;
 };
 
 TEST_F(BadServer, ActorsArriveUpToMaxMemoryAndOneMoreEndsTheConnection) {

@@ -110,6 +110,15 @@ TEST(Run, AnAbsentServerIsAnError) {
     EXPECT_THAT(outcome.error().message, HasSubstr("no server answered"));
 }
 
+TEST(Run, ADurationThatPassesWithoutAnAnswerIsAnError) {
+    const Game game({.name = "silent"});
+    const Server never_updated = listen(game, "127.0.0.1:0").value();
+    Client client = connect(game, never_updated.address().to_string()).value();
+    const Result<> played = run(client, {}, {.duration = 20ms});
+    ASSERT_FALSE(played);
+    EXPECT_THAT(played.error().message, HasSubstr("no server admitted"));
+}
+
 TEST(Run, AClientOfAnotherGameIsRefusedWithTheReason) {
     Server server = listen(race(), "127.0.0.1:0").value();
     Client client = connect(race(30), server.address().to_string()).value();

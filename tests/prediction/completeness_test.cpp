@@ -171,7 +171,7 @@ TEST(Completeness, AWindowThatOnlyOneSideOpensIsReported) {
 TEST(Completeness, WhatIsDoneUnderAServersKeyOrByARejectedCommandIsExempt) {
     const auto one_sided = [](Actor hero, Step& step) {
         if (on_server(hero) && hero.get<Caster>().stunned) step.note("log", "rejection");
-        const ScopedPredictionWindow window(step, server_key, hero);
+        const ScopedPredictionWindow window(step, new_server_key, hero);
         step.note("loot", on_server(hero) ? "sword" : "glitter");
     };
     EXPECT_THAT(problems_in_play({.in_cast = one_sided}), IsEmpty());

@@ -230,6 +230,14 @@ test_rpg_plays_its_quest() {
     expect_line out '^The quest is done'
 }
 
+test_output_that_cannot_be_written_is_an_error() {
+    local status=0
+    "$bin/foretick" inspect --json "$root/tests/replay/kept/server-1.ftr" >/dev/full \
+        2>"$scratch/err" || status=$?
+    expect_equal "$status" 2
+    expect_line err 'No space left'
+}
+
 test_the_minimal_server_runs() {
     expect_status 0 minimal
 }

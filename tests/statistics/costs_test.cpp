@@ -121,7 +121,8 @@ TEST(Costs, AFieldIsChargedItsOwnBitsWhereverItTravels) {
     EXPECT_EQ(health.bits, 10 * health.count);
     const Cost in_parts = find(costs, record, "Stall", "Bag.scroll");
     ASSERT_GT(in_parts.count, 0U);
-    EXPECT_NEAR(static_cast<double>(in_parts.bits / in_parts.count), 3000 * 8, 100);
+    EXPECT_NEAR(static_cast<double>(in_parts.bits) / static_cast<double>(in_parts.count), 3000 * 8,
+                100);
     EXPECT_NEAR(static_cast<double>(find(costs, large_field, "Stall", "Bag.scroll").bits), 40'000,
                 200);
     EXPECT_GT(find(costs, motion, "Rock", "Body.position").count, 60U);

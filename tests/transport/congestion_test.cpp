@@ -7,7 +7,7 @@ using namespace std::chrono_literals;
 
 constexpr std::uint64_t seeds = 20;
 
-double send_rate(const ConnectionPair& pair) { return pair.server.connection.stats().send_rate; }
+double send_rate(const ConnectionPair& pair) { return pair.server.connection.stats().bandwidth; }
 
 class AtTickRate : public testing::TestWithParam<int> {};
 INSTANTIATE_TEST_SUITE_P(Congestion, AtTickRate, testing::Values(15, 30, 60, 128),

@@ -197,7 +197,7 @@ TEST(Connection, SurvivesDamagedPackets) {
                 break;
             }
             accepted += damaged ? 1 : 0;
-            ASSERT_GE(ends[1 - from].stats().send_rate, min_send_rate);
+            ASSERT_GE(ends[1 - from].stats().bandwidth, min_send_rate);
             ASSERT_LE(ends[1 - from].allowance(now), max_send_rate);
         }
     }

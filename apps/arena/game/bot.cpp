@@ -23,7 +23,7 @@ constexpr double worst_aim = 0.16;
 
 /// Runs a bot on the server, where no client needs to know of it.
 struct Brain {
-    Bot bot;
+    Bot bot{1};
     ft::ActorId hero{};
 };
 

@@ -11,7 +11,7 @@ namespace arena {
 /// the nearest hero that it can see. It runs on a client or on the server.
 class Bot {
 public:
-    explicit Bot(std::uint64_t seed = 1) : dice_(seed) {}
+    explicit Bot(std::uint64_t seed) : dice_(seed) {}
 
     /// For `Client::sample`: plays one tick.
     Input operator()(ft::Actor hero);

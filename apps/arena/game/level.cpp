@@ -35,6 +35,7 @@ struct Solids {
 
 void build(ft::World& world, Solids& solids) {
     std::vector<ft::Solid> all;
+    all.reserve(wall_boxes.size() + doorways.size());
     for (const Box& wall : wall_boxes) all.push_back(ft::Solid::rectangle(wall.from, wall.to));
     for (std::size_t i = 0; i < doorways.size(); ++i) {
         if (!solids.open[i]) all.push_back(ft::Solid::rectangle(doorways[i].from, doorways[i].to));

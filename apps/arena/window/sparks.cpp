@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include <glm/geometric.hpp>
 
@@ -142,30 +143,30 @@ double Sparks::flash_of(ft::ActorId hero) const {
 
 void Sparks::draw(const Pen& pen) const {
     double news_row = 0;
-    for (auto spark = sparks_.rbegin(); spark != sparks_.rend(); ++spark) {
-        const double age = age_of(*spark);
-        const ImU32 tint = fade(spark->colour, 1 - age * age);
-        const Point place = spark->place;
-        if (spark->shape == Spark::Shape::beam) {
-            pen.line(spark->from, place, fade(tint, 0.18), 8);
-            pen.line(spark->from, place, mix(tint, fade(colour::text, 1 - age), 0.4), 2);
+    for (const Spark& spark : std::views::reverse(sparks_)) {
+        const double age = age_of(spark);
+        const ImU32 tint = fade(spark.colour, 1 - age * age);
+        const Point place = spark.place;
+        if (spark.shape == Spark::Shape::beam) {
+            pen.line(spark.from, place, fade(tint, 0.18), 8);
+            pen.line(spark.from, place, mix(tint, fade(colour::text, 1 - age), 0.4), 2);
             draw_burst(pen.at(place, 0.7), age, tint);
-        } else if (spark->shape == Spark::Shape::wave) {
-            const double radius = spark->size * (1 - std::pow(1 - age, 3));
+        } else if (spark.shape == Spark::Shape::wave) {
+            const double radius = spark.size * (1 - std::pow(1 - age, 3));
             pen.disc(place, radius, fade(tint, 0.1));
             pen.ring(place, radius, tint, 3);
-        } else if (spark->shape == Spark::Shape::burst) {
-            draw_burst(pen.at(place, spark->size), age, tint);
-        } else if (spark->shape == Spark::Shape::number) {
+        } else if (spark.shape == Spark::Shape::burst) {
+            draw_burst(pen.at(place, spark.size), age, tint);
+        } else if (spark.shape == Spark::Shape::number) {
             // A hit that this client predicted may turn out to have been none.
             const bool real =
-                spark->outcome.verdict().value_or(ft::Verdict::accepted) == ft::Verdict::accepted;
+                spark.outcome.verdict().value_or(ft::Verdict::accepted) == ft::Verdict::accepted;
             pen.text(place + Point(0.9, -0.3 - 1.3 * age),
-                     real ? spark->text : "missed on the server",
+                     real ? spark.text : "missed on the server",
                      real ? tint : fade(colour::danger, 3 - 3 * age), Font::bold, 0);
         } else if (news_row < 4) {
             pen.in_pixels({half_floor.x, -half_floor.y})
-                .text({-12, 18 + 20 * news_row++}, spark->text, fade(spark->colour, 4 - 4 * age),
+                .text({-12, 18 + 20 * news_row++}, spark.text, fade(spark.colour, 4 - 4 * age),
                       Font::small, 1);
         }
     }

@@ -60,6 +60,7 @@ private:
 class [[nodiscard]] Next {
 public:
     friend Next operator||(Next first, const Next& second);
+    /// The same as `|| run.wait(time, step)`.
     Next or_after(const Magnitude& time, StepName step = {}) const;
 
 private:
@@ -93,6 +94,7 @@ public:
 
     [[nodiscard]] AbilitySystem self() const;
     [[nodiscard]] Actor avatar() const;
+    /// The world's running tick, as `on_input` gets it.
     [[nodiscard]] Step& step() const;
     [[nodiscard]] double level() const;
     [[nodiscard]] Source source() const;
@@ -102,8 +104,9 @@ public:
     /// The tick that this step belongs to. After a late command it is that command's stamp.
     [[nodiscard]] Tick tick() const;
     [[nodiscard]] Duration since(Tick earlier) const;
+    /// Since the ability started.
     [[nodiscard]] Duration elapsed() const;
-    /// Whether its input has not been released.
+    /// Whether its input has not been released. However it started, it counts as held until then.
     [[nodiscard]] bool held() const;
 
     /// The world as its player saw it, to trace in.

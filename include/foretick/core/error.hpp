@@ -27,7 +27,7 @@ struct Error {
     std::string message;
 };
 
-/// A value, or the reason why there is none.
+/// A value, or the reason why there is none. Test it first: `*` and `->` on an error are undefined.
 template <class T = void>
 using Result = tl::expected<T, Error>;
 

@@ -26,8 +26,9 @@ struct PredictionKey {
     /// What began the chain of actions that a key belongs to.
     enum class Origin : std::uint8_t { none, command, input, server };
 
-    std::uint64_t current = 0;  ///< The origin (2 bits), the root's number (32) and a path (30).
-    std::uint64_t base = 0;     ///< The key that this one falls with, or zero.
+    /// Its bits are the library's own: the origin (2), the root's number (32) and a path (30).
+    std::uint64_t current = 0;
+    std::uint64_t base = 0;  ///< The key that this one falls with, or zero.
 
     /// The key at the start of a chain. Its number may wrap around.
     [[nodiscard]] static constexpr PredictionKey root(Origin origin, std::uint32_t number) {

@@ -34,7 +34,7 @@ using Draw = std::function<void(const View&)>;
 
 // A ready main loop. It updates about every millisecond, and ends when the server stops, the client
 // is disconnected, the duration is over, or SIGINT or SIGTERM arrives. The result is an error if
-// the client's connection was refused or lost.
+// the client's connection was refused or lost, or if the duration passed before it was admitted.
 
 /// `draw` shows the host's view.
 Result<> run(Server& server, const Draw& draw = {}, const RunOptions& options = {});

@@ -44,8 +44,8 @@ private:
 };
 
 /// Asks a `ScopedPredictionWindow` for a new key of the server's.
-struct ServerKey {};
-inline constexpr ServerKey server_key{};
+struct NewServerKey {};
+inline constexpr NewServerKey new_server_key{};
 
 /// Makes a key current, so that what is done inside derives its identity from that key, the same on
 /// client and server. Every command runs in one. Windows nest.
@@ -64,7 +64,7 @@ public:
     ScopedPredictionWindow(Step& step, Actor acting);
     /// With a new key of the server's, for what no client predicts. A client gets no key, unless
     /// `acting` is its very own.
-    ScopedPredictionWindow(Step& step, ServerKey /*tag*/, Actor acting);
+    ScopedPredictionWindow(Step& step, NewServerKey /*tag*/, Actor acting);
     ScopedPredictionWindow(const ScopedPredictionWindow&) = delete;
     ScopedPredictionWindow& operator=(const ScopedPredictionWindow&) = delete;
     ~ScopedPredictionWindow();

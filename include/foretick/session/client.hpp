@@ -68,7 +68,8 @@ struct ClientStats {
 };
 
 /// One player's connection and its copy of the world. It owns no clock and no thread: call `update`
-/// on every frame.
+/// on every frame. Use it, its world and their handles from one thread at a time. Each `on_`
+/// function replaces the handler that it was given before.
 class Client {
 public:
     /// `addresses` are those of one server. `connect` is the usual way to get one.

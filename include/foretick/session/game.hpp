@@ -14,7 +14,7 @@ namespace ft {
 
 /// One description of a game, for its server and its clients alike. Things may be described in any
 /// order. Their names and layout are compared when a client connects; conditions and functions
-/// are not.
+/// are not. What is made from a `Game` has its own copy.
 class Game {
 public:
     explicit Game(GameOptions options);
@@ -106,7 +106,8 @@ public:
             std::move(name)}));
     }
 
-    /// The first mistake in the description. Creating a server or a client checks this too.
+    /// The first mistake that creating a server would find. A client is sent its rules, so its own
+    /// description may name ones that it lacks.
     [[nodiscard]] Result<> check() const;
 
     /// The library's own. It may change in any version.

@@ -76,7 +76,8 @@ struct PlayerStats {
 };
 
 /// The authority over a game. It owns no clock and no thread: call `update` as often as you can,
-/// and at least once a tick.
+/// and at least once a tick. Use it, its world and their handles from one thread at a time. Each
+/// `on_` function replaces the handler that it was given before.
 class Server {
 public:
     /// With a null link nobody can connect. `listen` and `standalone` are the usual ways to get
@@ -97,6 +98,7 @@ public:
     /// update, the running tick is finished first.
     void stop();
     [[nodiscard]] bool running() const;
+    /// When `update` will next run a tick, for a loop that sleeps.
     [[nodiscard]] Time next_tick_time() const;
 
     [[nodiscard]] World& world() const;

@@ -24,7 +24,7 @@ enum class DisconnectReason : std::uint8_t {
     different_game,  ///< The two sides were built from different descriptions.
     refused,         ///< By the game's own rule of admission.
     replaced,        ///< The player came back on another connection.
-    too_slow,        ///< The client could not keep up with its reliable messages.
+    too_slow,        ///< The client could not keep up with what it is sent, or ran out of memory.
     protocol_error,  ///< The peer sent something that no Foretick peer would.
 };
 
@@ -45,7 +45,7 @@ struct ConnectionStats {
     Duration round_trip{};  ///< Smoothed, and zero until measured. It includes waits to be read.
     Duration jitter{};      ///< The mean deviation of the round trip.
     double loss = 0;        ///< The recent share of sent packets that were lost.
-    double send_rate = 0;   ///< What congestion control allows, in bytes a second.
+    double bandwidth = 0;   ///< What congestion control allows, in bytes a second.
     std::uint64_t packets_sent = 0;
     std::uint64_t packets_received = 0;
     std::uint64_t packets_lost = 0;

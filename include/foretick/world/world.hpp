@@ -92,7 +92,7 @@ public:
     /// Tells `on_problem` of a mistake that a system of yours has found.
     void report(Error problem);
     /// Hears of mistakes that play can go on from, such as a clamped value. Each distinct message
-    /// comes once, up to 1,000 of them.
+    /// comes once, up to 1,000 of them. It replaces the handler before.
     void on_problem(std::function<void(const Error&)> handler);
 
     /// Lets game code reach an object of yours, such as your engine, which must outlive the world.

@@ -31,7 +31,7 @@ public:
     [[nodiscard]] tl::unexpected<Error> impossible() const;
 
 private:
-    Result<> enter(std::size_t block);
+    Result<> enter(std::size_t index);
     Result<> read_frame(const Listener& listener);
     [[nodiscard]] const Block& block() const { return archive_->blocks[block_]; }
 

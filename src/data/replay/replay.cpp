@@ -174,7 +174,11 @@ Result<Replay> Replay::open(const Game& game, const ReplayFile& file) {
     auto catalog = detail::Catalog::compile(std::move(description));
     if (!catalog) return tl::unexpected(catalog.error());
     auto playback = std::make_unique<Playback>(std::move(*catalog), file.archive_);
-    if (const Result<> joined = playback->join(); !joined) return tl::unexpected(joined.error());
+    const Result<> joined = playback->join();
+    // Such a file lacks the rules, which come with the first tick.
+    if (!joined && file.info().ticks == 0)
+        return file.archive_->refuse(ErrorCode::malformed, "has no tick to play");
+    if (!joined) return tl::unexpected(joined.error());
     return Replay(std::move(playback));
 }
 

@@ -131,7 +131,7 @@ void Scene::read_lanes(const FieldSchema& schema, SceneField& field, Cursor& in)
     field.steps.resize(schema.lanes);
     for (Lane& step : field.steps) {
         step = (moving ? step : 0) + static_cast<Lane>(in.signed_number());
-        put_number(scratch_, static_cast<Lane>(next_lane(before) + step));
+        put_number(scratch_, next_lane(before) + step);
         if (field.value.empty()) step = 0;
     }
 }

@@ -10,8 +10,8 @@
 namespace ft::detail::replay {
 namespace {
 
-/// By index, since `on_end` may spawn more.
 void end_each(WorldState& world, EndReason reason, const auto& chosen) {
+    // NOLINTNEXTLINE(modernize-loop-convert): `on_end` may spawn more.
     for (std::size_t i = 0, count = world.actors.size(); i < count; ++i) {
         ActorRecord& actor = *world.actors[i];
         if (actor.alive() && chosen(actor)) end_actor(actor, reason);

@@ -125,7 +125,9 @@ Result<> parse(CLI::App& app, int argc, const char* const* argv) {
 Result<> read_setting(const Setting& setting, const CLI::Option& flag) {
     const char* const variable = std::getenv(setting.variable.c_str());
     const bool has_flag = flag.count() > 0;
-    if (!has_flag && (variable == nullptr || *variable == '\0')) return {};
+    if (!has_flag && variable == nullptr) return {};
+    // A secret that failed to arrive must not open the server to all.
+    if (!has_flag && *variable == '\0' && setting.flag != "--key-file") return {};
     return setting.read(has_flag ? flag.results().back() : variable).map_error([&](Error error) {
         error.message =
             fmt::format("{}: {}", has_flag ? setting.flag : setting.variable, error.message);

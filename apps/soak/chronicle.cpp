@@ -73,12 +73,14 @@ bool Chronicle::record(ft::Tick tick, const Sight& sight, const Digest& state) {
     return changed;
 }
 
-std::vector<Ticks> Chronicle::ticks_shown(const Digest& copy, ft::Tick earliest) const {
+std::vector<Ticks> Chronicle::ticks_shown(const Digest& copy, ft::Tick earliest,
+                                          bool just_released) const {
     // A blob may travel alone, and a member's unpredicted fields travel outside the group.
     const Fields together = ~bit(blob) & (was_member_ ? schema_->predicted : all_fields);
     const Fields fit_to_hide = ~schema_->resetting | ~copy.differences(blank());
     std::vector<Ticks> shown;
-    Fields hidden_since = 0;
+    // A level's actor that only the group has brought forgets all its secrets as it leaves that.
+    Fields hidden_since = placed_ && just_released && fit_to_hide == ~Fields{0} ? all_fields : 0;
     for (const auto& entry : std::views::reverse(entries_)) {
         if (entry.ticks.last < earliest) break;
         const Sight& sight = entry.sight;

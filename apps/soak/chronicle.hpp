@@ -56,7 +56,8 @@ public:
 
     /// The ticks from `earliest` on that a copy could honestly stand for, newest first: each field
     /// that arrives with the others has that tick's value, unless it has been hidden since.
-    [[nodiscard]] std::vector<Ticks> ticks_shown(const Digest& copy, ft::Tick earliest) const;
+    [[nodiscard]] std::vector<Ticks> ticks_shown(const Digest& copy, ft::Tick earliest,
+                                                 bool just_released = false) const;
 
     /// Those of `fields` that have a value which the client was never entitled to.
     [[nodiscard]] Fields leaks(const Digest& copy, Fields fields) const;

@@ -89,8 +89,9 @@ void ThingWitness::check(const ft::World& world) {
         }
         check_notified(file->copy, state);
         const bool member = actor.role() == ft::Role::autonomous_proxy;
+        const bool just_released = std::exchange(file->copy.member, member) && !member;
         if (!member && file->copy.shown && state == file->copy.checked) continue;
-        const std::vector<Ticks> ticks = check_state(*file, state);
+        const std::vector<Ticks> ticks = check_state(*file, state, just_released);
         if (member) group = group ? common(*group, ticks) : ticks;
         if (group && group->empty())
             log_.fail(Check::group, "client {}'s group is of no one tick, with thing {}{}", client_,
@@ -98,7 +99,7 @@ void ThingWitness::check(const ft::World& world) {
     }
 }
 
-std::vector<Ticks> ThingWitness::check_state(File& file, const Digest& state) {
+std::vector<Ticks> ThingWitness::check_state(File& file, const Digest& state, bool just_released) {
     Copy& copy = file.copy;
     const Fields changed = state.differences(std::exchange(copy.checked, state));
     const std::size_t bytes = (changed & bit(blob)) != 0 ? copy.actor.get<Thing>().blob.size() : 0;
@@ -113,7 +114,7 @@ std::vector<Ticks> ThingWitness::check_state(File& file, const Digest& state) {
         log_.fail(Check::secrets, "client {} shows what it may not see of thing {}: {}{}", client_,
                   name(copy.actor.id()), names(leaks), file.chronicle.chart(state));
     const ft::Tick earliest = copy.shown.value_or(ft::Tick{-1});
-    std::vector<Ticks> ticks = file.chronicle.ticks_shown(state, earliest);
+    std::vector<Ticks> ticks = file.chronicle.ticks_shown(state, earliest, just_released);
     if (ticks.empty())
         log_.fail(Check::one_tick, "client {}'s thing {} is of no one tick from {} on{}", client_,
                   name(copy.actor.id()), earliest.number, file.chronicle.chart(state));

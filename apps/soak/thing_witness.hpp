@@ -32,6 +32,7 @@ private:
         Digest checked;
         Digest notified;
         std::optional<ft::Tick> shown;  // The earliest tick that it can stand for.
+        bool member = false;
     };
 
     struct File {
@@ -41,7 +42,7 @@ private:
     };
 
     File* file_of(ft::Actor actor);
-    std::vector<Ticks> check_state(File& file, const Digest& state);
+    std::vector<Ticks> check_state(File& file, const Digest& state, bool just_released);
     void check_notified(const Copy& copy, Digest state);
     void check_notification(ft::Actor actor, Field field, const Thing& old);
     void check_call(ft::Actor actor, const Ping& ping, bool reliable);

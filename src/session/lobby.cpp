@@ -133,6 +133,8 @@ void Lobby::decide(PeerIndex index) {
         case Applicant::Answer::none:
             if (now_ < place.deadline) return;
             if (place.mismatched) return end(index, {DisconnectReason::different_game});
+            if (!place.greeted)
+                return end(index, {DisconnectReason::timed_out, "its greeting did not arrive"});
             return end(index, {DisconnectReason::refused, "its admission was not decided in time"});
     }
 }

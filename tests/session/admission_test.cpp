@@ -1,3 +1,5 @@
+#include <set>
+
 #include "world/journal.hpp"
 
 namespace ft::journal {
@@ -101,6 +103,21 @@ TEST_F(Admission, AnAnswerForAClientThatHasGoneAdmitsNobodyElse) {
     EXPECT_EQ(fate(next), "waiting");
     EXPECT_EQ(journal.take(), (Lines{"turned away: refused: its admission was not decided in time",
                                      "turned away: left"}));
+}
+
+TEST_F(Admission, AClientWhoseGreetingIsLostTimesOutAndIsNotRefused) {
+    std::set<std::string> fates;
+    for (Duration heard = 0ms; heard < 600ms; heard += 20ms) {
+        TestBed brief(Game({.name = "brief"}),
+                      {.link = {.latency = 50ms}, .server = {.admission_timeout = 1s}});
+        Client& client = brief.add_client();
+        brief.run(heard);
+        brief.link(client).set_faults({.loss = 1}, {});
+        brief.run(2s);
+        fates.insert(fate(client));
+    }
+    EXPECT_THAT(fates, testing::ElementsAre("playing", "timed_out: its greeting did not arrive",
+                                            "waiting"));
 }
 
 TEST_F(Admission, AFullServerSaysSoUntilSomebodyLeaves) {

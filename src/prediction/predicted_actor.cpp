@@ -130,6 +130,11 @@ void PredictedActor::restore(const GroupMember& news, Tick tick, Tick last_press
     actor.born = news.born;
     actor.spawn_key = news.spawn_key;
     layout.copy_fields(withdrawn, actor.block, layout.defaults);
+    // After the clock has gone back, some of these are beyond the resimulation.
+    for (Tick later = tick + 1; withdrawn != 0 && later < tick + std::ssize(history_); ++later) {
+        Frame& stale = history_[place_of(later)];
+        if (stale.tick == later) layout.copy_fields(withdrawn, stale.state, layout.defaults);
+    }
     Frame& frame = history_[place_of(tick)];
     if (frame.tick != tick) frame = {tick, true, actor.block};
     layout.copy_fields(unpredicted() | withdrawn, frame.state, actor.block);

@@ -189,7 +189,7 @@ void Presenter::note_motion(ActorRecord& actor, const Sample& sample, const Spot
     const Spot after = spot_of(*actor.layout, actor.block);
     const std::int64_t ticks = sample.tick - since;
     if (!before.leads_to(after) || ticks <= 0 ||
-        ticks * world_.catalog->tick_length > longest_motion)
+        ticks > longest_motion / world_.catalog->tick_length)
         return;
     last_motions_.push_back({handle(actor), sample.tick,
                              (after.position - before.position) / static_cast<double>(ticks)});
@@ -251,12 +251,14 @@ void Presenter::keep_unseen(Replica& replica, const Sample& sample) {
     const ClassLayout& layout = *replica.layout;
     ActorRecord* actor = find_even_suspended(world_, replica.id);
     if (actor != nullptr &&
-        (actor->alive() || actor->layout != &layout || sample.tick <= actor->predicted_until))
+        (actor->alive() || actor->layout != &layout || sample.tick <= actor->predicted_until ||
+         actor->replica > replica.serial))
         return;
     if (actor == nullptr) actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
     if (actor == nullptr) return;
     write_fields(replica, *actor, replica.known, layout.resetting & ~replica.known,
                  sample.lanes.data());
+    actor->replica = replica.serial;  // So the ending of an earlier stay leaves it alone.
     suspend_actor(*actor, EndReason::destroyed);
 }
 

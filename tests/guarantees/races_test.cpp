@@ -343,5 +343,72 @@ TEST(Races, ALargeSecretOfAnEarlierStayDoesNotReachTheNext) {
     }
 }
 
+TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
+    ft::Game game = game_with_secret(lit);
+    add_class<Secret>(game, "Hero");
+    ft::TestBed bed(game, {.link = {.latency = 50ms}});
+    const Guest guest(bed);
+    const ft::Actor hero = bed.world().spawn("Hero", Secret{7});
+    guest.player.control(hero);
+    bed.run(1s);
+    bed.pause(bed.server());
+    bed.run(1500ms);
+    bed.pause(bed.server(), false);
+    ft::Tick newest = guest.client.world().tick();
+    ASSERT_TRUE(bed.run_until([&] {
+        const ft::Tick tick = guest.client.world().tick();
+        return tick < std::exchange(newest, tick);
+    }));
+    hero.set_switch("dark", true);
+    ASSERT_TRUE(bed.run_until([&] { return guest.copy(hero).get<Secret>().code == 0; }));
+    bed.pause(guest.client);
+    bed.run(400ms);
+    bed.pause(guest.client, false);
+    EXPECT_FALSE(bed.run_until([&] { return guest.copy(hero).get<Secret>().code != 0; }, 1s));
+}
+
+TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
+    ft::Game game = make_game();
+    game.component<Ballast>("Ballast").field("bytes", &Ballast::bytes, ft::MaxBytes{4000});
+    add_class<Ballast>(game, "Crate", {.relevant = lit, .grace = 0s});
+    add_class<Ballast>(game, "Other");
+    const Ballast heavy{std::vector<std::uint8_t>(1500, 1)};
+    for (std::uint64_t seed = 1; seed <= 150; ++seed) {
+        ft::TestBed bed(game, {.seed = seed, .link = {.latency = 50ms}, .encrypted = false});
+        const Guest guest(bed);
+        bed.link(guest.client).set_faults({.latency = 50ms}, {.latency = 50ms, .loss = 0.6});
+        const ft::Actor crate = bed.world().spawn("Crate", heavy);
+        ASSERT_TRUE(crate.call(Shout{1}));
+        bed.run_ticks(1);
+        crate.set_switch("dark", true);
+        ASSERT_TRUE(bed.world().spawn("Other", heavy).call(Shout{2}));
+        bed.run_ticks(2);
+        guest.player.control(crate);
+        bed.run_ticks(2);
+        ASSERT_TRUE(crate.call(Shout{3}));
+        crate.destroy();
+        bed.run(500ms);
+        bed.link(guest.client).set_faults({.latency = 50ms}, {.latency = 50ms});
+        bed.run(3s);
+        EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3)) << "seed " << seed;
+    }
+}
+
+TEST(Races, AGroupOfManyPartsDoesNotWaitARoundTripForEachOnAFullLink) {
+    ft::Game game = HeavyHero::game();
+    ft::TestBed bed(game, {.link = {.latency = 600ms}});
+    const Guest guest(bed);
+    const ft::Actor hero = bed.world().spawn("Hero");
+    guest.player.control(hero);
+    bed.run(3s);
+    bed.link(guest.client)
+        .set_faults({.latency = 600ms}, {.latency = 600ms, .bits_per_second = 64'000});
+    for (int i = 0; i < 40; ++i)
+        bed.world().spawn("Hero", Ballast{std::vector<std::uint8_t>(4000, 1)});
+    bed.run(3s);
+    hero.edit<Ballast>().bytes.assign(4000, 2);
+    EXPECT_TRUE(bed.run_until([&] { return !guest.copy(hero).get<Ballast>().bytes.empty(); }, 3s));
+}
+
 }  // namespace
 }  // namespace stage

@@ -14,8 +14,6 @@ constexpr std::size_t part_bits = part_bytes * 8;
 
 /// However many parts go first, what follows them has the budget divided by this.
 constexpr std::size_t share_after_parts = 4;
-/// That is about the lowest rate that congestion control allows.
-constexpr Duration longest_between_group_parts = std::chrono::milliseconds(250);
 
 }  // namespace
 
@@ -49,17 +47,14 @@ void PacketWriter::begin_with_group() {
     begin_packet();
 }
 
-/// Whatever the budget, the group always has a part on its way, and a long queue does not make the
-/// next one wait a round trip. More than that would only flood a narrow link.
+/// The group always has a part on its way, whatever the budget. More than that would only flood a
+/// narrow link.
 void PacketWriter::resume_parts() {
     const std::size_t share = bit_budget_ / share_after_parts;
     const auto leave_share = [&] {
         if (note_.part && share != 0) bit_budget_ = std::max(bit_budget_, bits_used() + share);
     };
-    const std::int64_t patience =
-        viewer_.player_.world->catalog->ticks(longest_between_group_parts);
-    if (!viewer_.parts_.in_flight(group_slot) || context_.now - patience >= viewer_.group_part_at_)
-        add_part(group_slot);
+    if (!viewer_.parts_.in_flight(group_slot)) add_part(group_slot);
     add_parts(group_slot);
     leave_share();
     while (const std::optional<SlotIndex> index = viewer_.parts_.waiting_record()) {
@@ -81,10 +76,7 @@ bool PacketWriter::add_part(SlotIndex index) {
     if (note_.group || note_.part || !note_.items.empty()) finish();
     begin_packet(Cargo::part);
     piece->part.write(context_.now, out_);
-    if (index == group_slot) {
-        out_.write_number(viewer_.group_.departed());
-        viewer_.group_part_at_ = context_.now;
-    }
+    if (index == group_slot) out_.write_number(viewer_.group_.departed());
     write_buffer(piece->bytes, out_);
     note_.part = piece->part;
     note_.whole = piece->item;

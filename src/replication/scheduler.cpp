@@ -131,7 +131,9 @@ bool Scheduler::send_by_priority(Viewer& viewer, PacketWriter& writer, std::size
     const std::size_t start = writer.bits_used();
     const auto own_budget = static_cast<std::size_t>(own_share * static_cast<double>(bit_budget));
     send_best(viewer, writer, Rank::concealment, std::max(bit_budget, start + concealment_bits));
-    send_best(viewer, writer, Rank::own, std::max(own_budget, writer.bits_used() + own_bits));
+    // On a full link, more would have the group's parts dropped.
+    const std::size_t assured = viewer.parts_.in_flight(group_slot) ? 0 : own_bits;
+    send_best(viewer, writer, Rank::own, std::max(own_budget, writer.bits_used() + assured));
     send_best(viewer, writer, Rank::other, bit_budget);
     if (!candidates_.empty()) return false;
 

@@ -203,7 +203,6 @@ private:
     Ring<SentNote> in_flight_;
     GroupSender group_;
     bool group_due_ = false;
-    Tick group_part_at_ = never;  // When a part of it last left.
     PartSender parts_;
     Loading loading_;
 

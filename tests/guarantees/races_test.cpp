@@ -343,7 +343,7 @@ TEST(Races, ALargeSecretOfAnEarlierStayDoesNotReachTheNext) {
     }
 }
 
-TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
+void hide_after_a_stall(ft::Duration stall, ft::Duration hitch) {
     ft::Game game = game_with_secret(lit);
     add_class<Secret>(game, "Hero");
     ft::TestBed bed(game, {.link = {.latency = 50ms}});
@@ -352,7 +352,7 @@ TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
     guest.player.control(hero);
     bed.run(1s);
     bed.pause(bed.server());
-    bed.run(1500ms);
+    bed.run(stall);
     bed.pause(bed.server(), false);
     ft::Tick newest = guest.client.world().tick();
     ASSERT_TRUE(bed.run_until([&] {
@@ -362,9 +362,15 @@ TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
     hero.set_switch("dark", true);
     ASSERT_TRUE(bed.run_until([&] { return guest.copy(hero).get<Secret>().code == 0; }));
     bed.pause(guest.client);
-    bed.run(400ms);
+    bed.run(hitch);
     bed.pause(guest.client, false);
     EXPECT_FALSE(bed.run_until([&] { return guest.copy(hero).get<Secret>().code != 0; }, 1s));
+}
+
+TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
+    for (const ft::Duration stall : {1000ms, 1500ms, 2000ms}) {
+        for (const ft::Duration hitch : {200ms, 400ms, 700ms}) hide_after_a_stall(stall, hitch);
+    }
 }
 
 TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
@@ -383,6 +389,7 @@ TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
         crate.set_switch("dark", true);
         ASSERT_TRUE(bed.world().spawn("Other", heavy).call(Shout{2}));
         bed.run_ticks(2);
+        crate.edit<Ballast>().bytes.clear();
         guest.player.control(crate);
         bed.run_ticks(2);
         ASSERT_TRUE(crate.call(Shout{3}));
@@ -394,20 +401,24 @@ TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
     }
 }
 
-TEST(Races, AGroupOfManyPartsDoesNotWaitARoundTripForEachOnAFullLink) {
-    ft::Game game = HeavyHero::game();
-    ft::TestBed bed(game, {.link = {.latency = 600ms}});
+TEST(Races, OwnedActorsDoNotCrowdOutTheGroupsPartsOnAFullLink) {
+    ft::TestBed bed(HeavyHero::game(), {.link = {.latency = 50ms}});
     const Guest guest(bed);
     const ft::Actor hero = bed.world().spawn("Hero");
+    const ft::Actor pet = bed.world().spawn("Hero");
     guest.player.control(hero);
-    bed.run(3s);
+    pet.set_owner(guest.player);
+    bed.run(1s);
     bed.link(guest.client)
-        .set_faults({.latency = 600ms}, {.latency = 600ms, .bits_per_second = 64'000});
-    for (int i = 0; i < 40; ++i)
-        bed.world().spawn("Hero", Ballast{std::vector<std::uint8_t>(4000, 1)});
-    bed.run(3s);
+        .set_faults({.latency = 50ms}, {.latency = 50ms, .bits_per_second = 64'000, .queue = 1s});
+    std::uint8_t noise = 0;
+    const auto arrived = [&] {
+        pet.edit<Ballast>().bytes.assign(800, ++noise);
+        return !guest.copy(hero).get<Ballast>().bytes.empty();
+    };
+    ASSERT_FALSE(bed.run_until(arrived, 2s));
     hero.edit<Ballast>().bytes.assign(4000, 2);
-    EXPECT_TRUE(bed.run_until([&] { return !guest.copy(hero).get<Ballast>().bytes.empty(); }, 3s));
+    EXPECT_TRUE(bed.run_until(arrived, 3s));
 }
 
 }  // namespace

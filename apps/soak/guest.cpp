@@ -111,7 +111,8 @@ void Guest::check() {
 }
 
 void Guest::check_heartbeat() {
-    if (now_ < *playing_since_ + starvation) return;
+    // A full queue may have dropped the news of its kick.
+    if (was_kicked || now_ < *playing_since_ + starvation) return;
     const ft::Actor own = card();
     const std::int64_t most = client->world().ticks(starvation);
     if (!own || stage_.log.tick - own.get<Card>().beat > most)

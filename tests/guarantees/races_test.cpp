@@ -346,7 +346,7 @@ TEST(Races, ALargeSecretOfAnEarlierStayDoesNotReachTheNext) {
 void hide_after_a_stall(ft::Duration stall, ft::Duration hitch) {
     ft::Game game = game_with_secret(lit);
     add_class<Secret>(game, "Hero");
-    ft::TestBed bed(game, {.link = {.latency = 50ms}});
+    ft::TestBed bed(game);
     const Guest guest(bed);
     const ft::Actor hero = bed.world().spawn("Hero", Secret{7});
     guest.player.control(hero);
@@ -375,30 +375,33 @@ TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
 
 TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
     ft::Game game = make_game();
-    game.component<Ballast>("Ballast").field("bytes", &Ballast::bytes, ft::MaxBytes{4000});
-    add_class<Ballast>(game, "Crate", {.relevant = lit, .grace = 0s});
-    add_class<Ballast>(game, "Other");
-    const Ballast heavy{std::vector<std::uint8_t>(1500, 1)};
-    for (std::uint64_t seed = 1; seed <= 150; ++seed) {
-        ft::TestBed bed(game, {.seed = seed, .link = {.latency = 50ms}, .encrypted = false});
-        const Guest guest(bed);
-        bed.link(guest.client).set_faults({.latency = 50ms}, {.latency = 50ms, .loss = 0.6});
-        const ft::Actor crate = bed.world().spawn("Crate", heavy);
-        ASSERT_TRUE(crate.call(Shout{1}));
-        bed.run_ticks(1);
-        crate.set_switch("dark", true);
-        ASSERT_TRUE(bed.world().spawn("Other", heavy).call(Shout{2}));
-        bed.run_ticks(2);
-        crate.edit<Ballast>().bytes.clear();
-        guest.player.control(crate);
-        bed.run_ticks(2);
-        ASSERT_TRUE(crate.call(Shout{3}));
-        crate.destroy();
-        bed.run(500ms);
-        bed.link(guest.client).set_faults({.latency = 50ms}, {.latency = 50ms});
-        bed.run(3s);
-        EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3)) << "seed " << seed;
-    }
+    add_class(game, "Crate", {.relevant = lit, .grace = 0s});
+    ft::TestBed bed(game);
+    const Guest guest(bed);
+    const auto run = [&](int ticks, double loss) {
+        bed.link(guest.client).set_faults({.latency = 400ms}, {.loss = loss});
+        bed.run_ticks(ticks);
+    };
+    run(120, 0);
+    const ft::Actor crate = bed.world().spawn("Crate");
+    ASSERT_TRUE(crate.call(Shout{1}));
+    run(1, 1);
+    crate.set_switch("dark", true);
+    run(2, 1);
+    run(6, 0);
+    // This holds up the last call until after the first stay has arrived and ended.
+    ASSERT_TRUE(bed.world().spawn("Crate").call(Shout{2}));
+    run(2, 1);
+    run(1, 0);
+    bed.pause(guest.client);
+    guest.player.control(crate);
+    run(2, 0);
+    ASSERT_TRUE(crate.call(Shout{3}));
+    crate.destroy();
+    run(2, 0);
+    bed.pause(guest.client, false);
+    run(180, 0);
+    EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3));
 }
 
 TEST(Races, OwnedActorsDoNotCrowdOutTheGroupsPartsOnAFullLink) {

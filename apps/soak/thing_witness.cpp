@@ -89,8 +89,8 @@ void ThingWitness::check(const ft::World& world) {
         }
         check_notified(file->copy, state);
         const bool member = actor.role() == ft::Role::autonomous_proxy;
-        const bool just_released = std::exchange(file->copy.member, member) && !member;
         if (!member && file->copy.shown && state == file->copy.checked) continue;
+        const bool just_released = std::exchange(file->copy.member, member) && !member;
         const std::vector<Ticks> ticks = check_state(*file, state, just_released);
         if (member) group = group ? common(*group, ticks) : ticks;
         if (group && group->empty())

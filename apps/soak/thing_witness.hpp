@@ -32,7 +32,7 @@ private:
         Digest checked;
         Digest notified;
         std::optional<ft::Tick> shown;  // The earliest tick that it can stand for.
-        bool member = false;
+        bool member = false;            // When it was last checked.
     };
 
     struct File {

@@ -233,6 +233,26 @@ TEST_F(BadServer, TicksThatLeapByYearsCostASecondOfSimulationEach) {
     EXPECT_LE(tally.simulated_ticks, 100 * 2 * 20);
 }
 
+// Under UBSan, this also shows that no count of ticks is made a duration.
+TEST_F(BadServer, AnActorThatMovesOverALeapOfYearsIsStillDrawn) {
+    welcome();
+    send(0, 1, {.spawn = catalog->find_class("Cart")});
+    step();
+    const std::size_t fields = catalog->find_class("Cart")->fields.size();
+    repeat(20, [&](SlotIndex i) {
+        tick = tick + (std::int64_t{1} << 40);
+        send(0, 1, [&](SlotIndex /*slot*/, BitWriter& out) {
+            out.write_flag(false);
+            out.write(std::uint64_t{1} << (fields - 1), static_cast<unsigned>(fields));
+            for (int axis = 0; axis < 2; ++axis) out.write(i + 1, 8);
+        });
+    });
+    for (int i = 0; i < 20; ++i) step();
+    EXPECT_EQ(outcome(client.disconnected()), "connected");
+    ASSERT_EQ(client.view().actors<Cart>().count(), 1);
+    for (const Actor cart : client.view().actors<Cart>()) EXPECT_EQ(cart.get<Cart>().place.x, 20);
+}
+
 TEST(MuchToShow, IsSpreadOverSeveralUpdates) {
     constexpr int changes = 180;
     Tally tally;

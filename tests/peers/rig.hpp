@@ -25,6 +25,10 @@ struct Stick {
 struct Walker {
     int steps = 0;
 };
+struct Cart {
+    glm::vec2 place{0};
+};
+
 struct Bag {
     std::map<int, std::string> notes;
 };
@@ -53,6 +57,8 @@ inline Game walkers(int tick_rate = 20) {
             add_one(bag, &Tally::changed_notes);
         });
     game.rpc<Upload>("Upload", {.max_rate = 10'000}).field("text", &Upload::text, MaxBytes{20'000});
+    game.component<Cart>("Cart").location("place", &Cart::place, Fixed{0, 255, 1});
+    game.actor<Cart>("Cart");
     game.actor<Bag>("Bag");
     game.actor<Walker>("Ghost").on_tick(
         [](Actor ghost, Step& /*step*/) { add_one(ghost, &Tally::simulated_ticks); },

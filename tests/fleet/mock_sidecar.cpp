@@ -70,7 +70,9 @@ struct MockSidecar::State {
         } else if (call == "POST /shutdown") {
             set_state("Shutdown");
         } else if (call == "PATCH /v1beta1/counters/players") {
-            change({{"status", {{"counters", {{"players", body}}}}}});
+            record.merge_patch({{"status", {{"counters", {{"players", body}}}}}});
+            // A count may come at any time, and must not overwrite what a test has streamed.
+            if (!scripted) stream(line());
         } else if (call.starts_with("PATCH /v1beta1/counters/")) {
             return {500, R"({"code":2,"message":"not found. Counter not found","details":[]})"};
         } else if (call != "POST /health") {
@@ -122,6 +124,7 @@ struct MockSidecar::State {
     std::condition_variable changed;
     bool up = false;
     bool hanging = false;
+    bool scripted = false;
     Json record = parse(scheduled);
     Json transcript;
     std::vector<std::string> chunks;
@@ -192,6 +195,7 @@ void MockSidecar::set_state(const std::string& state) {
 
 void MockSidecar::stream(const std::string& bytes) {
     const std::lock_guard lock(state_->mutex);
+    state_->scripted = true;
     state_->stream(bytes);
 }
 

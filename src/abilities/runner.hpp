@@ -116,6 +116,7 @@ private:
     void go_on(Turn& turn, const Next& next);
     void release(RunHandle handle, const RunState& run, Ending ending);
     void pass_montage_stop();
+    bool drop_montage_due(Tick due);
     /// Runs the first thing that is due on that tick, and settles it. False if there is none.
     bool run_next(Tick due);
     void tell(RunHandle handle, const RunState& run, std::optional<Ending> ending);

@@ -232,6 +232,14 @@ void Runner::pass_montage_stop() {
     });
 }
 
+bool Runner::drop_montage_due(Tick due) {
+    const int tick_rate = operation.world.options().tick_rate;
+    if (Playback(operation.book, own.montage, tick_rate).next_stop() != due) return false;
+    own.montage = {};
+    operation.stage_changed = true;
+    return true;
+}
+
 bool Runner::run_next(Tick due) {
     const int tick_rate = operation.world.options().tick_rate;
     const bool stops = Playback(operation.book, own.montage, tick_rate).next_stop() == due;
@@ -259,9 +267,12 @@ bool Runner::run_next(Tick due) {
 void Runner::run_due(Tick until) {
     const Tick clock = operation.clock;
     const Effort in_all(operation);  // What is long overdue could otherwise take without end.
+    // Only a state from another time is this late, and no effort would ever catch up on it.
+    const Tick ancient = until - std::int64_t{60} * operation.world.options().tick_rate;
     for (Tick due = next_due(); due <= until; due = next_due()) {
         const Effort effort(operation);
-        operation.clock = due;
+        if (due < ancient && drop_montage_due(due)) continue;
+        operation.clock = due < ancient ? until : due;
         if (!effort || !run_next(due)) break;
     }
     operation.clock = clock;

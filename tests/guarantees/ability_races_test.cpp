@@ -142,5 +142,35 @@ TEST(Races, AnOwnerThatLosesTheActorHearsTheEndOfItsAbilities) {
     EXPECT_EQ(game.running[&game.owner.world()], 0);
 }
 
+TEST(Races, LoopsThatAreYearsOverdueAreNotCaughtUpOn) {
+    using Kind = ft::StepRule::Kind;
+    ft::Game game({.name = "overdue"});
+    game.actor<ft::Abilities>("Hero");
+    ft::Rules rules;
+    rules.montages = {{.name = "Spin", .length = 1, .sections = {{.name = "All", .next = "All"}}}};
+    rules.abilities = {
+        {.name = "Spin",
+         .steps = {{.kind = Kind::montage, .name = "Spin"}, {.kind = Kind::wait_montage}}},
+        {.name = "Hum",
+         .steps = {{.kind = Kind::wait, .amount = 1},
+                   {.kind = Kind::repeat, .amount = ft::forever}}}};
+    ft::describe_abilities(game).rules(rules);
+    ft::TestBed early(game);
+    const ft::Actor hero = early.world().spawn("Hero");
+    for (const char* name : {"Spin", "Hum"}) {
+        ft::abilities(hero).grant(name);
+        ft::abilities(hero).activate(name);
+    }
+    early.run(100ms);
+    ASSERT_TRUE(ft::abilities(hero).montage());
+
+    ft::TestBed late(game, {.server = {.first_tick = {std::int64_t{1} << 40}}});
+    const ft::Actor copy = late.world().spawn("Hero", hero.get<ft::Abilities>());
+    ft::abilities(copy).activate("Hum");
+    late.run(100ms);
+    EXPECT_FALSE(ft::abilities(copy).montage());
+    EXPECT_THAT(late.problems(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace stage

@@ -69,7 +69,7 @@ struct Rogue {
     }
 
     /// Both ends know why, and nobody else has suffered.
-    void expect_dropped(std::string_view why) {
+    void expect_dropped(std::string_view why) const {
         EXPECT_EQ(outcome(left), why);
         for (int round = 0; round < 3; ++round) listen();
         EXPECT_EQ(outcome(dialer->ended()), why);

@@ -143,7 +143,7 @@ void Presenter::apply(Sample& sample) {
     if (actor == nullptr && (since == never || !head.ending)) actor = attach(replica, sample);
     const bool behind =
         std::exchange(replica.behind, actor == nullptr || actor->replica != replica.serial);
-    if (actor == nullptr && head.ending && replica.was_member) keep_unseen(replica, sample);
+    if (actor == nullptr && head.ending) keep_unseen(replica, sample);
     if (replica.behind) return;
 
     // Groups are applied as they arrive, so one may have overtaken this sample.
@@ -254,7 +254,8 @@ void Presenter::keep_unseen(Replica& replica, const Sample& sample) {
         (actor->alive() || actor->layout != &layout || sample.tick <= actor->predicted_until ||
          actor->replica > replica.serial))
         return;
-    if (actor == nullptr) actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
+    if (actor == nullptr && replica.was_member)
+        actor = allocate_actor(world_, layout, Role::simulated_proxy, replica.id);
     if (actor == nullptr) return;
     write_fields(replica, *actor, replica.known, layout.resetting & ~replica.known,
                  sample.lanes.data());

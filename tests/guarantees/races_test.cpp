@@ -404,6 +404,39 @@ TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
     EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3));
 }
 
+TEST(Races, ACallOfALaterStayDoesNotRunOnWhatIsLeftOfAnUnseenMember) {
+    ft::Game game = make_game();
+    add_class(game, "Crate", {.relevant = lit, .grace = 0s});
+    ft::TestBed bed(game);
+    const Guest guest(bed);
+    const auto run = [&](int ticks, double loss) {
+        bed.link(guest.client).set_faults({.latency = 400ms}, {.loss = loss});
+        bed.run_ticks(ticks);
+    };
+    run(120, 0);
+    bed.pause(guest.client);
+    // This holds up the first stay's ending.
+    ASSERT_TRUE(bed.world().spawn("Crate").call(Shout{1}));
+    run(2, 1);
+    const ft::Actor crate = bed.world().spawn("Crate", Body{.value = 1});
+    guest.player.control(crate);
+    run(2, 0);
+    ASSERT_TRUE(crate.call(Shout{2}));
+    run(1, 0);
+    crate.set_owner(ft::Player{});
+    crate.set_switch("dark", true);
+    run(3, 0);
+    crate.set_switch("dark", false);
+    crate.edit<Body>().value = 2;
+    ASSERT_TRUE(crate.call(Shout{3}));
+    crate.destroy();
+    run(2, 0);
+    bed.pause(guest.client, false);
+    run(180, 0);
+    EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3));
+    EXPECT_EQ(guest.log.values_at_shouts.back(), 2);
+}
+
 TEST(Races, OwnedActorsDoNotCrowdOutTheGroupsPartsOnAFullLink) {
     ft::TestBed bed(HeavyHero::game(), {.link = {.latency = 50ms}});
     const Guest guest(bed);

@@ -30,8 +30,10 @@ std::error_code fill(const fs::path& path, const char* mode, std::string_view te
 
 /// Leaves no part of a file behind.
 std::error_code create(const fs::path& path, std::string_view text) {
-    const std::error_code error = fill(path, "wbx", text);
     std::error_code ignored;
+    // MinGW's C library ignores the "x".
+    if (fs::exists(path, ignored)) return std::make_error_code(std::errc::file_exists);
+    const std::error_code error = fill(path, "wbx", text);
     if (error && error != std::errc::file_exists) fs::remove(path, ignored);
     return error;
 }

@@ -141,8 +141,9 @@ TEST_F(Project, KindsAreToldByContentAndEachFileIsReadOnce) {
     std::vector<std::string> taken;
     taken.reserve(loaded.files.size());
     for (const LoadedFile& file : loaded.files) {
-        taken.push_back(fmt::format("{} {} {}{}{}", file.path.substr(folder.path.string().size()),
-                                    to_string(file.kind), file.tags, file.curves, file.attributes));
+        const std::filesystem::path below = file.path.substr(folder.path.string().size());
+        taken.push_back(fmt::format("{} {} {}{}{}", below.generic_string(), to_string(file.kind),
+                                    file.tags, file.curves, file.attributes));
     }
     EXPECT_THAT(taken,
                 ElementsAre("/Config/DefaultGameplayTags.ini tag list 100",
@@ -168,7 +169,9 @@ TEST_F(Project, UnrelatedFilesArePassedOverInSilence) {
     folder.write("README.md", settings("+GameplayTagList=(Tag=\"Example\")"));
     for (const std::string copy : {"Saved/b.csv", ".git/b.csv", "Data/b.csv.bak"})
         folder.write(copy, "---,1,2\nHero.Set.Mana,6,9\n");
+#ifndef _WIN32  // MinGW cannot make one.
     std::filesystem::create_directory_symlink(folder.path, folder.path / "Loop");
+#endif
 
     const LoadedRules loaded = load_rules({folder.path});
     EXPECT_EQ(summary_of(loaded), content);
@@ -176,7 +179,8 @@ TEST_F(Project, UnrelatedFilesArePassedOverInSilence) {
 }
 
 TEST_F(Project, ABrokenTableIsNotPassedOver) {
-    const std::filesystem::path file = folder.write("Data/d.csv", "Level,1,2\nIce,1\n");
+    const std::filesystem::path file =
+        folder.write("Data/d.csv", "Level,1,2\nIce,1\n").make_preferred();
     const LoadedRules loaded = load_rules({folder.path});
     ASSERT_EQ(loaded.errors.size(), 1);
     EXPECT_THAT(loaded.errors[0].text(), StartsWith(file.string() + ":2: error: 'Ice' has fewer"));

@@ -425,9 +425,11 @@ TEST(Races, ACallOfALaterStayDoesNotRunOnWhatIsLeftOfAnUnseenMember) {
     run(1, 0);
     crate.set_owner(ft::Player{});
     crate.set_switch("dark", true);
+    run(1, 1);
     run(3, 0);
     crate.set_switch("dark", false);
     crate.edit<Body>().value = 2;
+    run(1, 1);
     ASSERT_TRUE(crate.call(Shout{3}));
     crate.destroy();
     run(2, 0);

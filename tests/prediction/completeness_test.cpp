@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <regex>
 
 #include "foretick/core/random.hpp"
 #include "foretick/prediction/events.hpp"
@@ -137,11 +138,12 @@ TEST(Completeness, EachKindThatOneSideHadIsReportedOnceWithItsKey) {
             const auto fault = [&, act = action](Actor hero, Step& step) {
                 if (on_server(hero) == (side == "server")) act(hero, step);
             };
-            const std::string message = fmt::format(
-                "^tick [0-9]+, command key [0-9a-f]{{16}}: only the {} had the side effect {}$",
-                side, what);
+            const std::regex message(fmt::format(
+                "tick [0-9]+, command key [0-9a-f]{{16}}: only the {} had the side effect {}", side,
+                what));
+            const auto fits = [&](const std::string& text) { return regex_match(text, message); };
             EXPECT_THAT(problems_in_play({.in_cast = fault}, lossy(1)),
-                        ElementsAre(ContainsRegex(message)));
+                        ElementsAre(testing::Truly(fits)));
         }
     }
 }
@@ -186,7 +188,8 @@ TEST(Completeness, TooManySideEffectsAreReportedAsUncheckedAndLongNamesAreCut) {
     const auto wordy = [](Actor hero, Step& step) {
         if (on_server(hero)) step.note("tale", std::string(5000, 'a'));
     };
-    EXPECT_THAT(problems_in_play({.in_cast = wordy}), ElementsAre(ContainsRegex("\"a{64}\"$")));
+    EXPECT_THAT(problems_in_play({.in_cast = wordy}),
+                ElementsAre(testing::EndsWith('"' + std::string(64, 'a') + '"')));
 }
 
 TEST(Completeness, NothingIsSentToAClientThatDoesNotCheck) {

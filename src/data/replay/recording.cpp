@@ -8,6 +8,12 @@
 
 #include "data/replay/recorder.hpp"
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#endif
+
 namespace ft {
 
 using namespace detail;
@@ -26,7 +32,10 @@ tl::unexpected<Error> cannot_write(const std::filesystem::path& file, int error)
 
 std::FILE* open_to_write(const std::filesystem::path& file, bool replace) {
 #ifdef _WIN32
-    return _wfopen(file.c_str(), replace ? L"wb" : L"wbx");
+    // MinGW's C library ignores the "x" of fopen.
+    const int flags = _O_WRONLY | _O_BINARY | _O_CREAT | (replace ? _O_TRUNC : _O_EXCL);
+    const int descriptor = _wopen(file.c_str(), flags, _S_IREAD | _S_IWRITE);
+    return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
 #else
     return std::fopen(file.c_str(), replace ? "wb" : "wbx");
 #endif

@@ -373,16 +373,27 @@ TEST(Races, AFieldThatIsHiddenAfterTheClockWentBackStaysHidden) {
     }
 }
 
-TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
-    ft::Game game = make_game();
-    add_class(game, "Crate", {.relevant = lit, .grace = 0s});
-    ft::TestBed bed(game);
-    const Guest guest(bed);
-    const auto run = [&](int ticks, double loss) {
+/// Packets reach the client at once or never, and the server learns which only much later.
+class SlowAcks : public testing::Test {
+protected:
+    SlowAcks() { run(120, 0); }
+
+    static ft::Game game() {
+        ft::Game game = make_game();
+        add_class(game, "Crate", {.relevant = lit, .grace = 0s});
+        return game;
+    }
+
+    void run(int ticks, double loss) {
         bed.link(guest.client).set_faults({.latency = 400ms}, {.loss = loss});
         bed.run_ticks(ticks);
-    };
-    run(120, 0);
+    }
+
+    ft::TestBed bed{game()};
+    Guest guest{bed};
+};
+
+TEST_F(SlowAcks, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
     const ft::Actor crate = bed.world().spawn("Crate");
     ASSERT_TRUE(crate.call(Shout{1}));
     run(1, 1);
@@ -404,16 +415,7 @@ TEST(Races, TheEndingOfAnEarlierStayLeavesAnUnseenMemberItsLastCall) {
     EXPECT_THAT(guest.log.shouts, ElementsAre(1, 2, 3));
 }
 
-TEST(Races, ACallOfALaterStayDoesNotRunOnWhatIsLeftOfAnUnseenMember) {
-    ft::Game game = make_game();
-    add_class(game, "Crate", {.relevant = lit, .grace = 0s});
-    ft::TestBed bed(game);
-    const Guest guest(bed);
-    const auto run = [&](int ticks, double loss) {
-        bed.link(guest.client).set_faults({.latency = 400ms}, {.loss = loss});
-        bed.run_ticks(ticks);
-    };
-    run(120, 0);
+TEST_F(SlowAcks, ACallOfALaterStayDoesNotRunOnWhatIsLeftOfAnUnseenMember) {
     bed.pause(guest.client);
     // This holds up the first stay's ending.
     ASSERT_TRUE(bed.world().spawn("Crate").call(Shout{1}));

@@ -65,7 +65,7 @@ TEST(ArenaBots, LeaveAPersonAloneUntilTheFirstAttack) {
     const ft::Actor bot = add_server_bot(ring.bed.world(), 0, 1);
     const auto hurt_from_nearby = [&] {
         ft::teleport(bot, {-9, -8.5, 0});
-        return ring.bed.run_until([&] { return ring.red.health() < 100; }, 10s);
+        return ring.bed.run_until([&] { return ring.red.health() < 100; }, 30s);
     };
     EXPECT_FALSE(hurt_from_nearby());
     ring.use(ring.red, "Shot");

@@ -66,8 +66,9 @@ void run(ft::Actor hero, const Stick& stick, ft::Step& step) {
 
 }  // namespace
 
-ft::Game battle_game() {
+ft::Game battle_game(std::function<void(ft::Step&)> first) {
     ft::Game game({.name = "battle", .tick_rate = tick_rate});
+    if (first) game.system(ft::Phase::timers, std::move(first));
     game.input<Stick>().field("move", &Stick::move, ft::unit_range);
     ft::describe_mover(game);
     ft::describe_abilities(game).rules(battle_rules());

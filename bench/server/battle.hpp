@@ -8,8 +8,8 @@ struct Stick {
     glm::vec2 move{0};
 };
 
-/// Heroes who run and cast among a crowd.
-ft::Game battle_game();
+/// Heroes who run and cast among a crowd. `first`, if any, runs before all other systems.
+ft::Game battle_game(std::function<void(ft::Step&)> first = {});
 
 /// Gives a server's or a client's world its ground.
 [[nodiscard]] std::unique_ptr<ft::SolidWorld> lay_ground(ft::World& world);

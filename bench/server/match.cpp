@@ -18,10 +18,16 @@ struct Guest {
     std::unique_ptr<ft::SolidWorld> ground;
 };
 
+/// Of CPU time, in milliseconds.
+struct Stretch {
+    double began = 0;
+    double ended = 0;
+};
+
 class Match {
 public:
-    Match(ft::Server server, TimedLink& link, const double& game_ended)
-        : server_(std::move(server)), link_(link), game_ended_(game_ended) {
+    Match(ft::Server server, TimedLink& link, const Stretch& game_time)
+        : server_(std::move(server)), link_(link), game_time_(game_time) {
         watch(server_.world());
     }
 
@@ -72,15 +78,12 @@ private:
         world.on_problem([this](const ft::Error& error) { problem_ = tl::unexpected(error); });
     }
 
-    /// The first update only reads the network, so the second begins with the game's code.
     void tick_server(ft::Time now, Costs& costs, double share) {
         battle_.simulate();
         const double start = cpu_ms();
-        server_.update(now - 1ns);
-        const double game_began = cpu_ms();
         server_.update(now);
         const double whole = cpu_ms() - start;
-        const double game = game_ended_ - game_began;
+        const double game = game_time_.ended - game_time_.began;
         const double sockets = std::exchange(link_.spent_ms, 0);
         const double encryption = link_.time_cipher();
         costs.game += game * share;
@@ -112,7 +115,7 @@ private:
 
     ft::Server server_;
     TimedLink& link_;
-    const double& game_ended_;
+    const Stretch& game_time_;
     Battle battle_{server_};
     std::deque<Guest> guests_;
     ft::Result<> problem_;
@@ -121,10 +124,10 @@ private:
 }  // namespace
 
 ft::Result<Costs> play_match(const MatchOptions& options) {
-    double game_ended = 0;
-    ft::Game game = battle_game();
-    const ft::Game clients_game = game;
-    game.system(ft::Phase::movement, [&](ft::Step& /*step*/) { game_ended = cpu_ms(); });
+    Stretch game_time;
+    const ft::Game clients_game = battle_game();
+    ft::Game game = battle_game([&](ft::Step& /*step*/) { game_time.began = cpu_ms(); });
+    game.system(ft::Phase::movement, [&](ft::Step& /*step*/) { game_time.ended = cpu_ms(); });
 
     auto udp = ft::open_udp("127.0.0.1:0");
     if (!udp) return tl::unexpected(udp.error());
@@ -135,7 +138,7 @@ ft::Result<Costs> play_match(const MatchOptions& options) {
     auto server = ft::Server::create(game, std::move(link), settings, ft::system_environment());
     if (!server) return tl::unexpected(server.error());
 
-    Match match(std::move(*server), timed, game_ended);
+    Match match(std::move(*server), timed, game_time);
     for (unsigned c = 0; c < options.clients; ++c) {
         if (auto added = match.add_client(clients_game); !added)
             return tl::unexpected(added.error());

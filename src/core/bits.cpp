@@ -21,6 +21,17 @@ std::uint64_t read_wide(BitReader& in, unsigned count) {
     return count > half ? low | (in.read(count - half) << half) : low;
 }
 
+/// With zeros for the bytes that are missing.
+std::uint64_t first_word(Bytes bytes) {
+    std::uint64_t word = 0;
+    if (bytes.size() >= sizeof word) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+    } else {
+        for (std::size_t at = bytes.size(); at > 0; --at) word = word << 8 | bytes[at - 1];
+    }
+    return word;
+}
+
 }  // namespace
 
 void BitWriter::grow() { buffer_.resize(std::max<std::size_t>(64, buffer_.size() * 2)); }
@@ -46,9 +57,8 @@ void BitWriter::write_signed(std::int64_t value, unsigned order) {
 void BitWriter::write_bytes(Bytes bytes) {
     while (!bytes.empty()) {
         const std::size_t count = std::min<std::size_t>(bytes.size(), max_bits_at_once / 8);
-        std::uint64_t word = 0;
-        std::memcpy(&word, bytes.data(), count);
-        write(word, static_cast<unsigned>(count * 8));
+        const auto bits = static_cast<unsigned>(count * 8);
+        write(low_bits(first_word(bytes), bits), bits);
         bytes = bytes.subspan(count);
     }
 }
@@ -68,12 +78,19 @@ std::uint64_t BitReader::read_near_end(unsigned count) {
         fail();
         return 0;
     }
-    std::uint64_t word = 0;
-    for (std::size_t at = bytes_.size(); at > bits_ / 8; --at) word = word << 8 | bytes_[at - 1];
-    return take(word, count);
+    return take(first_word(bytes_.subspan(bits_ / 8)), count);
 }
 
 std::uint64_t BitReader::read_number(unsigned order) {
+    // Most codes lie within the next word.
+    const std::uint64_t word = first_word(bytes_.subspan(bits_ / 8)) >> (bits_ % 8);
+    const auto zeros = static_cast<unsigned>(std::countr_zero(word));
+    const unsigned width = zeros == 0 ? order : order + zeros - 1;
+    if (zeros + 1 + width <= std::min<std::size_t>(max_bits_at_once, bits_left())) {
+        bits_ += zeros + 1 + width;
+        return std::uint64_t{zeros != 0} << width | low_bits(word >> (zeros + 1), width);
+    }
+
     unsigned extra = 0;
     while (!read_flag()) {
         if (!ok_ || order + ++extra > 64) {

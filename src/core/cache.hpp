@@ -23,6 +23,8 @@ void prefetch_all(const T* items, std::size_t count = 1) {
     for (std::size_t at = 0; at < count * sizeof(T); at += cache_line) prefetch(bytes + at);
 }
 
+void prefetch_items(const auto& items) { prefetch_all(items.data(), items.size()); }
+
 /// For a vector whose items must start on a cache line.
 template <class T>
 struct LineAllocator {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/drafted.hpp"
 #include "core/fitting.hpp"
 #include "core/lanes.hpp"
 #include "core/scalar.hpp"
@@ -17,8 +18,6 @@ namespace {
 using Lanes = std::array<Lane, max_lanes_per_number>;
 
 using ItemBytes = SmallBuffer<std::uint8_t, 512>;
-
-constexpr unsigned length_order = 3;
 
 struct ItemRef {
     std::int64_t key;
@@ -65,6 +64,17 @@ Bytes bytes_of(const Format& format, const void* value) {
             format.container.size(value)};
 }
 
+/// The short way for most of a prediction group. False if it is anything else.
+bool write_finite_real(const Quantiser& number, const void* value, BitWriter& out) {
+    if (!is_real(number.scalar) || number.kind == Quantiser::Kind::rotation ||
+        !std::isfinite(load_real(number.scalar, value)))
+        return false;
+    out.write(load<Lane>(value), lane_width);
+    if (number.scalar == Scalar::f64)
+        out.write(load<Lane>(offset_by(value, sizeof(Lane))), lane_width);
+    return true;
+}
+
 class ValueWriter {
 public:
     explicit ValueWriter(Precision precision) : precision_(precision) {}
@@ -100,6 +110,7 @@ private:
     }
 
     void write_number(const Format& format, const void* value, BitWriter& out) {
+        if (precision_ == Precision::exact && write_finite_real(format.number, value, out)) return;
         each_part(format.number, precision_, [&](const Quantiser& number, std::size_t offset) {
             Lanes lanes{};
             if (!quantise(number, offset_by(value, offset), lanes.data()))
@@ -115,24 +126,18 @@ private:
     }
 
     void write_list(const Format& format, const void* value, BitWriter& out) {
-        const ItemRefs all(format, value);
         const std::size_t count = fitting_size(format, value);
         out.write_number(count);
+        if (count == 0) return;
+        const ItemRefs all(format, value);
         for (const ItemRef& item : all.items.first(count)) {
             format.kind == Format::Kind::keyed ? write_item(format.parts.front(), item, out)
                                                : write(format.parts.front(), item.value, out);
         }
     }
 
-    /// Its size comes first, so it is drafted at the end of `out`.
     void write_item(const Format& format, const ItemRef& item, BitWriter& out) {
-        const std::size_t mark = out.bit_count();
-        const std::size_t start = out.bytes().size();
-        out.write(0, static_cast<unsigned>(8 * start - mark));
-        write(format, item.value, out);
-        const ItemBytes draft(out.bytes().size() - start);
-        std::ranges::copy(out.bytes().subspan(start), draft.items.begin());
-        out.rewind(mark);
+        const Drafted draft(out, [&] { write(format, item.value, out); });
         out.write_signed(item.key, length_order);
         write_buffer(draft.items, out);
     }

@@ -32,6 +32,9 @@ Misfit write_value(const Format& format, const void* value, BitWriter& out,
 void read_value(const Format& format, void* value, BitReader& in,
                 Precision precision = Precision::quantised);
 
+/// Of the codes for a length, and for a keyed item's key.
+inline constexpr unsigned length_order = 3;
+
 /// A run of bytes after its length.
 void write_buffer(Bytes bytes, BitWriter& out);
 void read_buffer(Buffer& bytes, BitReader& in);

@@ -154,6 +154,16 @@ bool GroupSender::finish(Tick now) {
     return true;
 }
 
+void GroupSender::prefetch() const {
+    prefetch_items(words_);
+    prefetch_items(changed_at_);
+    prefetch_items(snapshot_.bytes());
+    prefetch_items(message_.bytes());
+    prefetch_items(first_sends_);
+    prefetch_items(members_);
+    lists_.prefetch();
+}
+
 std::size_t GroupSender::memory() const {
     return words_.capacity() * sizeof(Word) + changed_at_.capacity() * sizeof(Tick) +
            snapshot_.memory() + message_.memory() + lists_.memory() + list_.memory();

@@ -44,6 +44,7 @@ public:
 
     [[nodiscard]] Tick acknowledged() const { return acknowledged_; }
     void acknowledge(Tick tick) { acknowledged_ = tick; }
+    void prefetch() const;
     [[nodiscard]] std::size_t memory() const;
 
 private:

@@ -14,9 +14,11 @@ constexpr std::size_t max_kept_bytes = std::size_t{16} << 20;
 
 GroupListSender::Added GroupListSender::add(const ActorRecord& actor, std::uint32_t field,
                                             Bytes items, bool whole) {
-    const auto [place, is_new] = lists_.try_emplace({actor.id, field});
-    List& list = place->second;
-    if (is_new) list = {lists_so_far_++, &actor.layout->fields[field].format()};
+    const Key key{actor.id, field};
+    auto place = std::ranges::lower_bound(lists_, key, {}, &List::key);
+    if (place == lists_.end() || place->key != key)
+        place = lists_.insert(place, {key, lists_so_far_++, &actor.layout->fields[field].format()});
+    List& list = *place;
     list.added_at = actor.world->tick;
     list.items.update(*list.format, items, list.added_at);
     list.whole = whole;
@@ -25,26 +27,26 @@ GroupListSender::Added GroupListSender::add(const ActorRecord& actor, std::uint3
 
 std::optional<GroupListSender::Added> GroupListSender::add_again(const ActorRecord& actor,
                                                                  std::uint32_t field) {
-    const auto place = lists_.find({actor.id, field});
-    if (place == lists_.end() || !place->second.whole) return std::nullopt;
-    place->second.added_at = actor.world->tick;
-    return Added{place->second.serial, place->second.items.size()};
+    const Key key{actor.id, field};
+    const auto list = std::ranges::lower_bound(lists_, key, {}, &List::key);
+    if (list == lists_.end() || list->key != key || !list->whole) return std::nullopt;
+    list->added_at = actor.world->tick;
+    return Added{list->serial, list->items.size()};
 }
 
 void GroupListSender::remove(const ActorRecord& actor) {
-    std::erase_if(lists_, [&](const auto& entry) { return entry.first.first == actor.id; });
+    std::erase_if(lists_, [&](const List& list) { return list.key.first == actor.id; });
 }
 
 Tick GroupListSender::finish(Tick now) {
-    std::erase_if(lists_, [&](const auto& entry) { return entry.second.added_at != now; });
+    std::erase_if(lists_, [&](const List& list) { return list.added_at != now; });
     Tick last_change = never;
-    for (const auto& [key, list] : lists_)
-        last_change = std::max(last_change, list.items.changed_at());
+    for (const List& list : lists_) last_change = std::max(last_change, list.items.changed_at());
     return last_change;
 }
 
 void GroupListSender::write(Tick since, BitWriter& out) const {
-    for (const auto& [key, list] : lists_) {
+    for (const List& list : lists_) {
         if (list.items.changed_at() <= since) continue;
         out.write_flag(true);
         out.write_number(list.serial, list_serial_order);
@@ -54,8 +56,8 @@ void GroupListSender::write(Tick since, BitWriter& out) const {
 }
 
 std::size_t GroupListSender::memory() const {
-    std::size_t bytes = 0;
-    for (const auto& entry : lists_) bytes += sizeof entry + entry.second.items.memory();
+    std::size_t bytes = lists_.capacity() * sizeof(List);
+    for (const List& list : lists_) bytes += list.items.memory();
     return bytes;
 }
 

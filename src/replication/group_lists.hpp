@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "replication/packed_field.hpp"
 
@@ -31,10 +33,14 @@ public:
     Tick finish(Tick now);
     void write(Tick since, BitWriter& out) const;
 
+    void prefetch() const { prefetch_items(lists_); }
     [[nodiscard]] std::size_t memory() const;
 
 private:
+    using Key = std::pair<ActorId, std::uint32_t>;  // The actor and its field.
+
     struct List {
+        Key key;
         std::uint32_t serial = 0;
         const Format* format = nullptr;
         Tick added_at;
@@ -42,7 +48,7 @@ private:
         PackedField items;
     };
 
-    std::map<std::pair<ActorId, std::uint32_t>, List> lists_;
+    std::vector<List> lists_;  // In the order of their keys.
     std::uint32_t lists_so_far_ = 0;
 };
 

@@ -85,8 +85,13 @@ struct alignas(cache_line) Mirror {
     }
 
     [[nodiscard]] FieldMask changed_since(Tick since, LaneMask ignored = 0) const {
-        if (ignored != hot || since < cold_change.before) return search_changes(since, ignored);
-        return cold_change.at > since ? cold_change.fields : 0;
+        if ((ignored & ~hot) != 0 || since < cold_change.before)
+            return search_changes(since, ignored);
+        FieldMask fields = cold_change.at > since ? cold_change.fields : 0;
+        each_bit(hot & ~ignored, [&](std::uint32_t lane) {
+            fields |= FieldMask{lanes.changed_at(lane) > since} << layout->field_of_lane[lane];
+        });
+        return fields;
     }
     [[nodiscard]] const Observer* observer(ViewerIndex viewer) const;
 

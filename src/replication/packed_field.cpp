@@ -3,50 +3,53 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
-#include <set>
+#include <span>
+#include <tuple>
 #include <utility>
+
+#include "core/drafted.hpp"
 
 namespace ft::detail {
 namespace {
 
-constexpr std::size_t spare_log_entries = 64;
-constexpr unsigned key_order = 3;
+/// A list remembers this many more removals than it has items.
+constexpr std::size_t spare_removals = 64;
 
 bool is_keyed(const Format& format) { return format.kind == Format::Kind::keyed; }
 
-std::vector<KeyedItem> items_of(Bytes bytes) {
-    BitReader in(bytes);
-    return read_items(in, max_value_bytes);
+BitReader reader_at(Bytes bytes, std::size_t bit) {
+    BitReader in(bytes.subspan(bit / 8));
+    in.read(bit % 8);
+    return in;
 }
 
-auto place_of(auto& items, std::int64_t key) {
-    return std::ranges::lower_bound(items, key, {}, &KeyedItem::key);
+/// Takes as many of the bits that are left as one read can.
+unsigned take_piece(std::uint32_t& left) {
+    const unsigned count = std::min(left, max_bits_at_once);
+    left -= count;
+    return count;
 }
 
-const Buffer* find_item(const std::vector<KeyedItem>& items, std::int64_t key) {
-    const auto place = place_of(items, key);
-    return place != items.end() && place->key == key ? &place->bytes : nullptr;
+void copy_bits(BitReader in, std::uint32_t bits, BitWriter& out) {
+    while (const unsigned count = take_piece(bits)) out.write(in.read(count), count);
 }
 
-void write_patch(const std::vector<std::int64_t>& keys, const std::vector<KeyedItem>& items,
-                 BitWriter& out) {
-    for (const std::int64_t key : keys) {
-        out.write_flag(true);
-        out.write_signed(key, key_order);
-        const Buffer* item = find_item(items, key);
-        if (out.write_flag(item != nullptr)) write_buffer(*item, out);
+bool same_bits(BitReader one, BitReader other, std::uint32_t bits) {
+    while (const unsigned count = take_piece(bits)) {
+        if (one.read(count) != other.read(count)) return false;
     }
-    out.write_flag(false);
+    return true;
 }
 
 /// The changes must be in the order of their keys, so that one pass merges them.
 bool patch(Bytes changes, Buffer& bytes) {
-    std::vector<KeyedItem> before = items_of(bytes);
+    BitReader list(bytes);
+    std::vector<KeyedItem> before = read_items(list, max_value_bytes);
     std::vector<KeyedItem> items;
     auto next = before.begin();
     BitReader in(changes);
     for (std::optional<std::int64_t> last; in.read_flag();) {
-        const std::int64_t key = in.read_signed(key_order);
+        const std::int64_t key = in.read_signed(length_order);
         if (std::exchange(last, key) >= key) return false;
         for (; next != before.end() && next->key <= key; ++next) {
             if (next->key != key) items.push_back(std::move(*next));
@@ -64,67 +67,126 @@ bool patch(Bytes changes, Buffer& bytes) {
 
 bool PackedField::update(const Format& format, Bytes bytes, Tick now) {
     if (std::ranges::equal(bytes, bytes_)) return false;
-    if (is_keyed(format)) log_changes(bytes, now);
+    if (is_keyed(format)) index_items(bytes, now);
     if (first_change_ == never) first_change_ = now;
     last_change_ = now;
     bytes_.assign(bytes.begin(), bytes.end());
     return true;
 }
 
-void PackedField::log_changes(Bytes bytes, Tick now) {
-    const std::vector<KeyedItem> before = items_of(bytes_);
-    const std::vector<KeyedItem> after = items_of(bytes);
-    std::set<std::int64_t> keys;
-    for (const KeyedItem& item : before) {
-        if (find_item(after, item.key) == nullptr) keys.insert(item.key);
-    }
-    for (const KeyedItem& item : after) {
-        const Buffer* old = find_item(before, item.key);
-        if (old == nullptr || *old != item.bytes) keys.insert(item.key);
-    }
-    std::erase_if(changes_, [&](const KeyChange& change) { return keys.contains(change.key); });
-    for (const std::int64_t key : keys) changes_.push_back({key, now});
+/// Makes the entries those of `bytes`, while `bytes_` still has the list before.
+void PackedField::index_items(Bytes bytes, Tick now) {
+    const std::size_t known = entries_.size();
+    std::size_t next = 0;
+    const auto remove_next = [&] {
+        if (std::exchange(entries_[next].bits, 0) != 0) entries_[next].changed_at = now;
+        ++next;
+    };
+    BitReader in(bytes);
+    const auto position = [&] {
+        return static_cast<std::uint32_t>(8 * bytes.size() - in.bits_left());
+    };
+    const std::size_t count = in.read_number();
+    for (std::size_t left = count; left > 0; --left) {
+        Entry entry{
+            .key = in.read_signed(length_order), .changed_at = now, .first_bit = position()};
+        const auto size = static_cast<std::uint32_t>(in.read_number(length_order));
+        entry.bits = position() - entry.first_bit + 8 * size;
+        in = reader_at(bytes, entry.first_bit + entry.bits);
 
-    const std::size_t room = after.size() + spare_log_entries;
-    if (changes_.size() <= room) return;
-    const auto kept = changes_.end() - static_cast<std::ptrdiff_t>(room);
-    forgotten_until_ = std::prev(kept)->at;
-    changes_.erase(changes_.begin(), kept);
+        while (next < known && entries_[next].key < entry.key) remove_next();
+        if (next == known || entries_[next].key != entry.key) {
+            entries_.push_back(entry);
+            continue;
+        }
+        const Entry& old = entries_[next];
+        if (old.bits == entry.bits && same_bits(reader_at(bytes_, old.first_bit),
+                                                reader_at(bytes, entry.first_bit), entry.bits))
+            entry.changed_at = old.changed_at;
+        entries_[next++] = entry;
+    }
+    while (next < known) remove_next();
+    if (!std::ranges::is_sorted(entries_, {}, &Entry::key))
+        std::ranges::sort(entries_, {}, &Entry::key);
+    forget_old_removals(count);
 }
 
-void PackedField::add_changed_keys(Tick since, std::vector<std::int64_t>& keys) const {
-    for (auto change = changes_.rbegin(); change != changes_.rend() && change->at > since;
-         ++change) {
-        if (const auto place = std::ranges::lower_bound(keys, change->key);
-            place == keys.end() || *place != change->key)
-            keys.insert(place, change->key);
+void PackedField::forget_old_removals(std::size_t items) {
+    const std::size_t most = items + spare_removals;
+    if (entries_.size() - items <= most) return;
+    std::vector<Tick> ticks;
+    for (const Entry& entry : entries_) {
+        if (entry.bits == 0) ticks.push_back(entry.changed_at);
     }
+    // The older half goes, so that this is seldom needed.
+    const auto newest = ticks.end() - static_cast<std::ptrdiff_t>(most / 2 + 1);
+    std::ranges::nth_element(ticks, newest);
+    forgotten_until_ = *newest;
+    std::erase_if(entries_, [&](const Entry& entry) {
+        return entry.bits == 0 && entry.changed_at <= forgotten_until_;
+    });
+}
+
+/// Calls `visit(entry, list)` in the order of the keys. An item that has moved from one of the two
+/// lists to the other has an entry in both.
+void PackedField::each_entry(const PackedField* more, const auto& visit) const {
+    std::span<const Entry> others;
+    if (more != nullptr) others = more->entries_;
+    for (Entry entry : entries_) {
+        Bytes list = bytes_;
+        for (; !others.empty() && others.front().key <= entry.key; others = others.subspan(1)) {
+            const Entry& other = others.front();
+            if (other.key < entry.key) {
+                visit(other, more->bytes_);
+                continue;
+            }
+            const Tick changed_at = std::max(entry.changed_at, other.changed_at);
+            if (entry.bits == 0) std::tie(entry, list) = std::pair(other, Bytes(more->bytes_));
+            entry.changed_at = changed_at;
+        }
+        visit(entry, list);
+    }
+    for (const Entry& other : others) visit(other, more->bytes_);
+}
+
+void PackedField::write_joined(const PackedField& more, BitWriter& out) const {
+    std::size_t count = 0;
+    each_entry(&more,
+               [&](const Entry& entry, Bytes /*list*/) { count += entry.bits != 0 ? 1 : 0; });
+    out.write_number(count);
+    each_entry(&more, [&](const Entry& entry, Bytes list) {
+        if (entry.bits == 0) return;
+        out.write_signed(entry.key, length_order);
+        copy_bits(reader_at(list, entry.first_bit), entry.bits, out);
+    });
+}
+
+void PackedField::write_patch(Tick since, const PackedField* more, BitWriter& out) const {
+    each_entry(more, [&](const Entry& entry, Bytes list) {
+        if (entry.changed_at <= since) return;
+        out.write_flag(true);
+        out.write_signed(entry.key, length_order);
+        if (out.write_flag(entry.bits != 0))
+            copy_bits(reader_at(list, entry.first_bit), entry.bits, out);
+    });
+    out.write_flag(false);
 }
 
 void PackedField::write(const Format& format, Tick since, const PackedField* more,
                         BitWriter& out) const {
+    const Drafted joined(out, [&] {
+        if (more != nullptr) write_joined(*more, out);
+    });
+    const Bytes whole = more != nullptr ? Bytes(joined.items) : Bytes(bytes_);
     // A client has no bytes to patch until it has been sent the list whole.
     const bool patchable =
         is_keyed(format) && (was_sent_by(since) || (more != nullptr && more->was_sent_by(since))) &&
         since >= std::max(forgotten_until_, more != nullptr ? more->forgotten_until_ : never);
-    std::vector<KeyedItem> items;
-    if (patchable || more != nullptr) items = items_of(bytes_);
-    BitWriter merged;
-    if (more != nullptr) {
-        std::ranges::move(items_of(more->bytes_), std::back_inserter(items));
-        std::ranges::sort(items, {}, &KeyedItem::key);
-        write_items(items, merged);
-    }
-    BitWriter changes;
-    if (patchable) {
-        std::vector<std::int64_t> keys;
-        add_changed_keys(since, keys);
-        if (more != nullptr) more->add_changed_keys(since, keys);
-        write_patch(keys, items, changes);
-    }
-    const Bytes whole = more != nullptr ? merged.bytes() : bytes_;
-    const bool partial = out.write_flag(patchable && changes.bytes().size() < whole.size());
-    write_buffer(partial ? changes.bytes() : whole, out);
+    const Drafted changes(out, [&] {
+        if (patchable) write_patch(since, more, out);
+    });
+    const bool partial = out.write_flag(patchable && changes.items.size() < whole.size());
+    write_buffer(partial ? Bytes(changes.items) : whole, out);
 }
 
 void read_packed_update(PackedUpdate& update, BitReader& in) {

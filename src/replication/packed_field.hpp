@@ -24,23 +24,29 @@ public:
     [[nodiscard]] std::size_t size() const { return bytes_.size(); }
     [[nodiscard]] Tick changed_at() const { return last_change_; }
     [[nodiscard]] std::size_t memory() const {
-        return bytes_.capacity() + changes_.capacity() * sizeof(KeyChange);
+        return bytes_.capacity() + entries_.capacity() * sizeof(Entry);
     }
 
 private:
-    struct KeyChange {
-        std::int64_t key;
-        Tick at;
+    /// A key that the list has or had, and where in it the item's length and bytes lie.
+    struct Entry {
+        std::int64_t key = 0;
+        Tick changed_at;
+        std::uint32_t first_bit = 0;
+        std::uint32_t bits = 0;  ///< Zero if it was removed.
     };
 
-    void log_changes(Bytes bytes, Tick now);
+    void index_items(Bytes bytes, Tick now);
+    void forget_old_removals(std::size_t items);
     [[nodiscard]] bool was_sent_by(Tick tick) const {
         return first_change_ != never && first_change_ <= tick;
     }
-    void add_changed_keys(Tick since, std::vector<std::int64_t>& keys) const;
+    void each_entry(const PackedField* more, const auto& visit) const;
+    void write_joined(const PackedField& more, BitWriter& out) const;
+    void write_patch(Tick since, const PackedField* more, BitWriter& out) const;
 
     Buffer bytes_;
-    std::vector<KeyChange> changes_;  // Oldest first, one for each key.
+    std::vector<Entry> entries_;  // In the order of their keys.
     Tick first_change_ = never;
     Tick last_change_ = never;
     Tick forgotten_until_ = never;

@@ -29,6 +29,7 @@ FieldMask undo_simulation(const Replica& replica, ActorRecord& actor) {
     });
     const Value placed = actor.placement ? placed_state(actor) : Value();
     layout.copy_fields(fields & ~replica.known, actor.block, placed ? placed : layout.defaults);
+    touch(actor, 0, fields);
     return fields & replica.known;
 }
 
@@ -42,6 +43,7 @@ bool forget_earlier_stay(ActorRecord& actor, const Sample& sample) {
     const Value placed = actor.placement ? placed_state(actor) : Value();
     layout.copy_fields(layout.resetting & ~(predicted ? layout.predicted : 0), actor.block,
                        placed ? placed : layout.defaults);
+    touch(actor, 0);
     return true;
 }
 
@@ -276,7 +278,7 @@ void Presenter::write_fields(Replica& replica, ActorRecord& actor, FieldMask fie
         malformed_ |= !in.ok();
     });
     layout.copy_fields(reset, actor.block, layout.defaults);
-    touch(actor, 0);
+    touch(actor, 0, fields | reset);
 }
 
 void Presenter::settle() {

@@ -147,14 +147,24 @@ void Replicator::close_departed() {
     }
 }
 
+/// In two steps, since a viewer tells where the rest of its memory is. From `end` on, viewers
+/// may be in the hands of another thread.
+inline void Replicator::prefetch_after(std::size_t index, std::size_t end,
+                                       void (Viewer::*rest)() const) const {
+    if (index + 2 < end && viewers_[index + 2]) prefetch_all(viewers_[index + 2].get());
+    if (index + 1 < end && viewers_[index + 1]) (*viewers_[index + 1].*rest)();
+}
+
 void Replicator::send_packets() {
     context_.now = world_.tick;
     context_.rows = MotionRows(mirrors_.history(), world_.tick);
-    for (const auto& viewer : viewers_) {
-        if (viewer) viewer->prepare_group();
+    for (std::size_t index = 0; index < viewers_.size(); ++index) {
+        prefetch_after(index, viewers_.size(), &Viewer::prefetch_group);
+        if (viewers_[index]) viewers_[index]->prepare_group();
     }
     schedulers_.resize(workers_.shares(viewers_.size()));
     workers_.each(viewers_.size(), [this](std::size_t index, std::size_t share) {
+        prefetch_after(index, workers_.end_of(share, viewers_.size()), &Viewer::prefetch_packets);
         if (viewers_[index]) schedulers_[share].send(*viewers_[index], context_);
     });
     for (Scheduler& scheduler : schedulers_) {

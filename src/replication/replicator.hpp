@@ -50,6 +50,7 @@ private:
     void note_edit(ActorRecord& actor);
     void send_calls();
     void close_departed();
+    void prefetch_after(std::size_t index, std::size_t end, void (Viewer::*rest)() const) const;
     void send_packets();
 
     WorldState& world_;

@@ -353,6 +353,13 @@ void Viewer::send_large_field(SlotIndex index, LargeFields& large, std::uint32_t
     send_about(index, Channel::reliable, message);
 }
 
+void Viewer::prefetch_packets() const {
+    prefetch_items(ledger_.entries());
+    prefetch_items(ledger_.versions());
+    prefetch_items(news_);
+    prefetch(&outlet_);
+}
+
 void Viewer::settle(Fate fate) {
     require(!in_flight_.empty() && in_flight_.front().sequence == fate.sequence,
             "a fate came out of order");

@@ -115,6 +115,10 @@ public:
     /// The part of writing packets that runs the game's code, and so is not for the workers.
     void prepare_group();
 
+    /// For the viewer whose turn is next.
+    void prefetch_group() const { group_.prefetch(); }
+    void prefetch_packets() const;
+
     void begin_loading(LevelVisit level);
     void settle(Fate fate);
 

@@ -39,11 +39,16 @@ void Lobby::receive(Time now, Time next_tick) {
         if (places_[index].applicant) decide(index);
         end_if_doomed(index);
     }
+    if (now >= next_tick) settle_fates();
+    if (history_) history_->update(now);
+}
+
+/// Only a tick has a use for them, and a server reads many times between two.
+void Lobby::settle_fates() {
     replicator_.workers().each(places_.size(), [this](std::size_t index, std::size_t /*share*/) {
         if (places_[index].seat) places_[index].seat->settle_fates();
     });
     each_seat([](Seat& seat) { seat.confirm(); });
-    if (history_) history_->update(now);
 }
 
 void Lobby::replicate() {

@@ -92,6 +92,7 @@ private:
     void decide(PeerIndex index);
     void admit(PeerIndex index);
     void seat(PeerIndex index, PlayerRecord& player);
+    void settle_fates();
     void end_if_doomed(PeerIndex index);
     void end(PeerIndex index, const Disconnect& why);
     void remove_expired();

@@ -15,6 +15,9 @@ using transport::Line;
 
 namespace {
 
+/// A server reads about every millisecond, and a look at all of its lines is not free.
+constexpr Duration watch_interval = 10ms;
+
 constexpr transport::Rate refusal_reports_each_host{.burst = 4, .interval = 1s};
 constexpr transport::Rate refusal_reports_in_all{.burst = 32, .interval = 100ms};
 
@@ -49,12 +52,17 @@ void Listener::receive(Time now, Events& events) {
         if (!datagram) break;
         read(*datagram, now, events);
     }
+    if (now >= next_watch_) watch(now, events);
+    port_.link->flush(now);
+}
+
+void Listener::watch(Time now, Events& events) {
+    next_watch_ = now + watch_interval;
     for (PeerIndex index = 0; index < lines_.size(); ++index) {
         if (lines_[index]->ended()) continue;
         lines_[index]->watch(now);
         report_if_ended(index, events);
     }
-    port_.link->flush(now);
 }
 
 void Listener::read(const Datagram& datagram, Time now, Events& events) {

@@ -93,6 +93,7 @@ private:
         return *lines_[index];
     }
 
+    void watch(Time now, Events& events);
     void read(const Datagram& datagram, Time now, Events& events);
     void read_handshake(const Datagram& datagram, Time now, Events& events);
     void admit(transport::Route route, Time now, Events& events);
@@ -102,6 +103,7 @@ private:
     std::uint32_t max_clients_;
     Returns returns_;
     Duration timeout_;
+    Time next_watch_ = Time::min();
     DropStats drops_;
     transport::RateLimit refusal_reports_;
 

@@ -9,7 +9,9 @@ namespace {
 FieldMask catch_up(ActorRecord& actor, Value& old) {
     const ClassLayout& layout = *actor.layout;
     FieldMask changed = 0;
-    each_bit(layout.notifying, [&](std::uint32_t index) {
+    const FieldMask suspects =
+        (std::exchange(actor.unseen, 0) & layout.notifying) | layout.references;
+    each_bit(suspects, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
         const ActorId unresolved;
         const void* now = actor.block.at(field.offset);

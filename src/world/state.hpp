@@ -10,6 +10,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/bit_set.hpp"
@@ -77,6 +78,7 @@ struct alignas(cache_line) ActorRecord {
     std::optional<Tick> press;  ///< The stamp of the press that this tick runs, if any.
     double view_lag = 0;        ///< In ticks, from the view that the input was made in to its tick.
     Value seen;                 ///< As the last notifications left it.
+    FieldMask unseen = 0;       ///< The fields that may have been written since.
     Value drawn;                ///< As the current view shows it, if that differs.
     std::uint64_t drawn_frame = 0;
 
@@ -284,12 +286,14 @@ inline Role role_for(const ActorRecord& actor, const PlayerRecord& viewer) {
 }
 
 /// Marks a component as edited. Component 0 also stands for all that relevancy depends on.
-inline void touch(ActorRecord& actor, std::uint32_t component) {
+/// Notifications will look for changes in `fields`.
+inline void touch(ActorRecord& actor, std::uint32_t component, FieldMask fields = ~FieldMask{0}) {
     if (actor.touched == 0) actor.world->touched.push_back(&actor);
     actor.touched |= 1U << component;
-    if (actor.world->shows() && actor.seen && !actor.unnotified) [[unlikely]] {
-        actor.unnotified = true;
-        actor.world->unnotified.push_back(handle(actor));
+    if (actor.world->shows() && actor.seen) [[unlikely]] {
+        actor.unseen |= fields;
+        if ((fields & actor.layout->notifying) != 0 && !std::exchange(actor.unnotified, true))
+            actor.world->unnotified.push_back(handle(actor));
     }
 }
 

@@ -59,7 +59,7 @@ void disturb_prop(Actor prop, Actor hero, Random& random) {
         case 2: prop.edit<Thing>().hidden = !prop.get<Thing>().hidden; return;
         case 3: return prop.set_dormant(random.chance(0.5));
         case 4: return prop.attach_to(hero);
-        case 5: return prop.set_owner(hero);
+        case 5: return prop.set_owning_actor(hero);
         case 6: return prop.set_switch("talk", random.chance(0.7));
         case 7: return prop.has<Badge>() ? prop.remove<Badge>() : (void)prop.add(Badge{3});
         case 8: prop.edit<Thing>().place.y += 30; return prop.teleport();

@@ -95,7 +95,8 @@ private:
                          .steps = {{Kind::cue, numbered("Cast.", n)}}};
         rule.blocked_by.emplace_back("Stunned");
         if (!predicted_ && dice_.chance(0.25))
-            rule.policy = dice_.one_of({Policy::server_only, Policy::server_initiated});
+            rule.policy =
+                dice_.one_of({AbilityPolicy::server_only, AbilityPolicy::server_initiated});
         if (dice_.chance(0.6)) rule.cooldown = time();
         if (dice_.chance(0.2)) rule.triggers = {{any("News.")}};
         for (std::uint32_t left = dice_.below(6); left > 0; --left) rule.steps.push_back(step(n));

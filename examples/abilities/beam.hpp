@@ -21,7 +21,7 @@ struct Beam {
     }
 
     /// The cooldown counts from the end, however that came.
-    static void cool(ft::Run& run, ft::Ending /*how*/) { run.commit_cooldown(); }
+    static void cool(ft::Run& run, ft::AbilityEnding /*how*/) { run.commit_cooldown(); }
 };
 
 inline void describe_beam(ft::Game& game) {

@@ -88,7 +88,7 @@ void check_step(Linker& linker, const StepRule& step, const AbilityRule& ability
     linker.require(!step.lasting || !step.to_target,
                    "only what is on the ability's own actor can last as long as the ability",
                    where);
-    linker.require(ability.policy != Policy::local_only ||
+    linker.require(ability.policy != AbilityPolicy::local_only ||
                        !is_one_of({Kind::apply, Kind::remove, Kind::activate, Kind::event,
                                    Kind::dash, Kind::wait_event, Kind::wait_effect}),
                    "it is local_only, so it cannot change or hear of what the server owns", where);
@@ -147,8 +147,8 @@ void link_conditions(Rulebook& book, Linker& linker, AbilityRule& rule) {
     rule.input.id =
         rule.input ? add_within_limit(book.inputs, linker, rule.input, "input") : rule.name.id;
     const bool starts_itself = rule.passive || !rule.triggers.empty();
-    if (starts_itself && !rule.input && rule.security == Security::client_or_server)
-        rule.security = Security::server_only;
+    if (starts_itself && !rule.input && rule.security == AbilitySecurity::client_or_server)
+        rule.security = AbilitySecurity::server_only;
     linker.limit(rule.triggers.size(), "triggers");
     for (Trigger& trigger : rule.triggers) {
         if (!linker.link(trigger.tag, book.tags.names, "tag")) continue;
@@ -156,10 +156,12 @@ void link_conditions(Rulebook& book, Linker& linker, AbilityRule& rule) {
         if (triggered.empty() || triggered.back() != rule.name.id)
             triggered.push_back(static_cast<Id>(rule.name.id));
     }
-    linker.require(rule.policy != Policy::local_only || (rule.cost.empty() && rule.owns.empty()),
-                   "it is local_only, so it can have no cost and own no tags");
-    linker.require(rule.policy != Policy::local_only || (rule.triggers.empty() && !rule.passive),
-                   "it is local_only, so only its player can start it");
+    linker.require(
+        rule.policy != AbilityPolicy::local_only || (rule.cost.empty() && rule.owns.empty()),
+        "it is local_only, so it can have no cost and own no tags");
+    linker.require(
+        rule.policy != AbilityPolicy::local_only || (rule.triggers.empty() && !rule.passive),
+        "it is local_only, so only its player can start it");
 }
 
 void link_targeting(Linker& linker, AbilityRule& rule) {

@@ -115,7 +115,7 @@ void restrict_state(ComponentBuilder<Abilities>& component) {
                                .instigator = it.instigator};
         });
     restrict(component, &State::runs, [](const Rulebook& book, std::int64_t, const RunState& run) {
-        const bool hidden = book.abilities[run.rule].policy == Policy::server_only;
+        const bool hidden = book.abilities[run.rule].policy == AbilityPolicy::server_only;
         return Restriction{hidden ? audience::nobody : audience::everyone};
     });
 }

@@ -92,7 +92,7 @@ struct CueEvent {
 struct RunEvent {
     Id ability = 0;
     RunHandle run = RunHandle::none;
-    std::optional<Ending> ending;
+    std::optional<AbilityEnding> ending;
     std::optional<std::uint32_t> awaited;  ///< Its count of steps, if it waits for the client.
     Id event = no_id;
     Payload payload;

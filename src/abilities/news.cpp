@@ -49,7 +49,7 @@ void watch_for_lost_end(const Actor& actor, RunEvent news, int looks_without_it)
         const bool gone = actor.role() == Role::autonomous_proxy && !find_run(actor, news.run);
         if (actor.owned_here() && (!gone || looks_without_it < looks_before_giving_up))
             return watch_for_lost_end(actor, news, gone ? looks_without_it + 1 : 0);
-        news.ending = Ending::cancelled;
+        news.ending = AbilityEnding::cancelled;
         tell_end(runtime_of(actor), actor, news, Prediction::decided(Verdict::accepted));
     });
 }
@@ -69,7 +69,7 @@ void take_back(const Actor& actor, RunEvent news, Verdict verdict) {
     const bool running = find_run(actor, news.run) != nullptr;
     if (!actor || running != news.ending.has_value()) return;
     Runtime& runtime = runtime_of(actor);
-    news.ending = Ending::rejected;
+    news.ending = AbilityEnding::rejected;
     if (!running) tell_end(runtime, actor, news, Prediction::decided(verdict));
     // The same run may yet begin in earnest.
     std::erase_if(runtime.told, [&](const Told& told) {
@@ -98,7 +98,7 @@ void tell_host(Runtime& runtime) {
         const auto tell = [actor, news] {
             call_listeners(actor, news, Prediction::decided(Verdict::accepted));
         };
-        if (runtime.book.abilities[news.ability].policy == Policy::local_only) {
+        if (runtime.book.abilities[news.ability].policy == AbilityPolicy::local_only) {
             runtime.deferred.emplace_back([actor, tell] {
                 if (actor) tell();
             });
@@ -122,7 +122,7 @@ void tell_owner(const Actor& actor, const RunEvent& news, const Prediction& outc
         // An event may be played on an actor that has gone, of which no end would ever be told.
         if (news.ending || !actor) {
             RunEvent end = news;
-            end.ending = news.ending.value_or(Ending::cancelled);
+            end.ending = news.ending.value_or(AbilityEnding::cancelled);
             tell_end(runtime, actor, end, outcome);
         }
         outcome.on_rejected([actor, news](Verdict verdict) { take_back(actor, news, verdict); });
@@ -147,12 +147,12 @@ void tell_of_departure(const Actor& actor) {
     std::vector<RunEvent> ends;
     if (const auto local = runtime.locals.find(actor.id()); local != runtime.locals.end()) {
         for (const auto& [handle, run] : local->second.runs)
-            ends.push_back({run.rule, handle, Ending::cancelled});
+            ends.push_back({run.rule, handle, AbilityEnding::cancelled});
     }
     for (Told& told : runtime.told) {
         if (told.actor != actor || told.ended != no_tick) continue;
         told.ended = actor.world().tick();
-        ends.push_back({told.ability, told.run, Ending::cancelled});
+        ends.push_back({told.ability, told.run, AbilityEnding::cancelled});
     }
     for (const RunEvent& news : ends)
         call_listeners(actor, news, Prediction::decided(Verdict::accepted));

@@ -48,8 +48,8 @@ public:
             case Request::Kind::confirm: return heard(wake(WaitKind::confirm));
             case Request::Kind::decline: return heard(wake(WaitKind::decline));
             case Request::Kind::target: return aim();
-            case Request::Kind::end: return finish(Ending::ended);
-            case Request::Kind::cancel: return finish(Ending::cancelled);
+            case Request::Kind::end: return finish(AbilityEnding::ended);
+            case Request::Kind::cancel: return finish(AbilityEnding::cancelled);
             case Request::Kind::arrive: return arrive();
         }
         return Verdict::not_allowed;
@@ -60,9 +60,8 @@ private:
         return operation_.book.abilities[ability];
     }
 
-    [[nodiscard]] bool forbids(Id ability, Security part) const {
-        const Security security = rule_of(ability).security;
-        return from_client_ && (security == part || security == Security::server_only);
+    [[nodiscard]] bool forbids(Id ability, AbilitySecurity part) const {
+        return from_client_ && reserves(rule_of(ability).security, part);
     }
 
     [[nodiscard]] bool is_meant(const RunState& run) const {
@@ -70,7 +69,7 @@ private:
         return grant != nullptr && concerns(operation_.book, request_, *grant);
     }
 
-    [[nodiscard]] bool any_has(Policy policy) const {
+    [[nodiscard]] bool any_has(AbilityPolicy policy) const {
         return std::ranges::any_of(abilities_, [&](Id it) { return rule_of(it).policy == policy; });
     }
 
@@ -78,13 +77,13 @@ private:
     /// On the server, the run may have ended while the request was on its way, which is no fault.
     [[nodiscard]] Verdict heard(bool by_a_run) const {
         const bool harmless = operation_.authority ? from_client_
-                                                   : any_has(Policy::server_only) ||
-                                                         any_has(Policy::server_initiated);
+                                                   : any_has(AbilityPolicy::server_only) ||
+                                                         any_has(AbilityPolicy::server_initiated);
         return by_a_run || harmless ? Verdict::accepted : refusal::not_running;
     }
 
     Verdict activate(Id ability) {
-        if (forbids(ability, Security::server_only_execution)) return refusal::security;
+        if (forbids(ability, AbilitySecurity::server_only_execution)) return refusal::security;
         const Verdict verdict = runner_.objection(ability, best_grant(operation_.state, ability));
         if (verdict != Verdict::accepted) return verdict;
         const bool aimed = request_.target != TargetData{};
@@ -133,7 +132,7 @@ private:
         if (wake(WaitKind::press, pressed)) return Verdict::accepted;
         const Verdict verdict = activate_all();
         // A run that this client is not shown may be waiting for the press.
-        const bool maybe_heard = !operation_.authority && any_has(Policy::server_only);
+        const bool maybe_heard = !operation_.authority && any_has(AbilityPolicy::server_only);
         return maybe_heard && verdict != refusal::bad_target ? Verdict::accepted : verdict;
     }
 
@@ -149,7 +148,7 @@ private:
 
     /// Whoever may not start an ability may not turn it elsewhere either, unless it asks.
     [[nodiscard]] bool forbids_aiming(const RunState& run) const {
-        return is_meant(run) && forbids(run.rule, Security::server_only_execution) &&
+        return is_meant(run) && forbids(run.rule, AbilitySecurity::server_only_execution) &&
                !waits_for(run, WaitKind::target);
     }
 
@@ -162,9 +161,9 @@ private:
         return change_runs([&](RunState& run) { give_target(run); });
     }
 
-    Verdict finish(Ending ending) {
+    Verdict finish(AbilityEnding ending) {
         const Id ability = abilities_.front();
-        if (forbids(ability, Security::server_only_termination)) return refusal::security;
+        if (forbids(ability, AbilitySecurity::server_only_termination)) return refusal::security;
         const auto runs =
             oldest_first(runner_.own.runs, [&](const RunState& it) { return is_meant(it); });
         for (const RunHandle handle : runs) runner_.finish(handle, ending);
@@ -192,7 +191,7 @@ std::optional<Verdict> serve_locally(const Actor& actor, const Request& request,
     bool local = false;
     for (const auto& [handle, grant] : actor.get<Abilities>().grants) {
         if (!concerns(book, request, grant)) continue;
-        (book.abilities[grant.rule].policy == Policy::local_only ? local : shared) = true;
+        (book.abilities[grant.rule].policy == AbilityPolicy::local_only ? local : shared) = true;
     }
     if (!local) return std::nullopt;
     Verdict verdict = Verdict::not_allowed;

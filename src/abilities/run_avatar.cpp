@@ -17,7 +17,8 @@ glm::dvec3 Run::location() const {
 glm::dvec3 Run::forward() const {
     const bool x_is_up = step().world().options().up == Axis::x;
     const glm::dvec3 ahead = x_is_up ? glm::dvec3(0, 1, 0) : glm::dvec3(1, 0, 0);
-    return avatar().pose().value_or(Pose{}).rotation * ahead;
+    const std::optional<Pose> pose = seen().pose(avatar());
+    return (pose ? *pose : avatar().pose().value_or(Pose{})).rotation * ahead;
 }
 
 void Run::push(glm::dvec3 velocity, const Magnitude& time, Force::Kind kind) {
@@ -28,7 +29,7 @@ void Run::push(glm::dvec3 velocity, const Magnitude& time, Force::Kind kind) {
     body.edit<Mover>().add_force({.velocity = to_base(body, velocity),
                                   .end = operation.now + operation.ticks(value(time)),
                                   .kind = kind,
-                                  .tag = static_cast<std::uint32_t>(turn_.handle)});
+                                  .tag = detail::abilities::force_tag(turn_.handle)});
 }
 
 }  // namespace ft

@@ -6,6 +6,11 @@
 
 namespace ft::detail::abilities {
 
+/// Of a run's push. The tags below these are the game's.
+constexpr std::uint32_t force_tag(RunHandle run) {
+    return static_cast<std::uint32_t>(run) | 1U << 31;
+}
+
 enum class WaitKind : std::uint8_t {
     // Over when something happens.
     time,
@@ -72,13 +77,13 @@ public:
 
     [[nodiscard]] bool local() const { return &own != &operation.state; }
     [[nodiscard]] bool is_for(Id ability) const {
-        return (operation.book.abilities[ability].policy == Policy::local_only) == local();
+        return (operation.book.abilities[ability].policy == AbilityPolicy::local_only) == local();
     }
 
     [[nodiscard]] Verdict objection(Id ability, GrantHandle grant) const;
     /// On a client it also accepts an ability that only the server starts, and does nothing.
     Verdict activate(Id ability, const Start& start = {});
-    void finish(RunHandle handle, Ending ending, std::shared_ptr<void> object = nullptr);
+    void finish(RunHandle handle, AbilityEnding ending, std::shared_ptr<void> object = nullptr);
     /// Starts each passive that is owed, unless `tried` has it.
     void start_passives(std::vector<GrantHandle>& tried);
 
@@ -97,7 +102,7 @@ public:
 
     /// For `Run`.
     static Next wait_for(Run& run, WaitState wait, Tick due = no_tick);
-    static Next ending(Run& run, Ending how);
+    static Next ending(Run& run, AbilityEnding how);
     static Turn& turn_of(Run& run) { return run.turn_; }
 
     Operation& operation;
@@ -114,12 +119,12 @@ private:
     void resume(RunHandle handle, WaitState wait);
     void take_step(RunHandle handle, std::uint16_t step);
     void go_on(Turn& turn, const Next& next);
-    void release(RunHandle handle, const RunState& run, Ending ending);
+    void release(RunHandle handle, const RunState& run, AbilityEnding ending);
     void pass_montage_stop();
-    bool drop_montage_due(Tick due);
+    [[nodiscard]] Tick next_montage_stop() const;
     /// Runs the first thing that is due on that tick, and settles it. False if there is none.
     bool run_next(Tick due);
-    void tell(RunHandle handle, const RunState& run, std::optional<Ending> ending);
+    void tell(RunHandle handle, const RunState& run, std::optional<AbilityEnding> ending);
 };
 
 /// Runs the steps of a rule from this one on, up to the next wait.

@@ -37,7 +37,7 @@ Verdict Runner::objection(Id ability, GrantHandle grant) const {
 
 Verdict Runner::activate(Id ability, const Start& start) {
     const AbilityRule& rule = operation.book.abilities[ability];
-    const bool foreseen = rule.policy == Policy::local_predicted && rule.predicted;
+    const bool foreseen = rule.policy == AbilityPolicy::local_predicted && rule.predicted;
     std::optional<ScopedPredictionWindow> shared;
     std::optional<Scope> servers;
     if (foreseen) shared.emplace(operation.step(), operation.actor);
@@ -70,7 +70,7 @@ void Runner::cancel_for(Id ability) {
                operation.book.any_under(operation.book.abilities[run.rule].tags, rule.cancels);
     };
     for (const RunHandle handle : oldest_first(own.runs, gives_way))
-        finish(handle, Ending::cancelled);
+        finish(handle, AbilityEnding::cancelled);
 }
 
 void Runner::begin(Id ability, GrantHandle grant, const Start& start) {
@@ -100,7 +100,7 @@ void Runner::begin(Id ability, GrantHandle grant, const Start& start) {
     take_step(handle, 0);
 }
 
-void Runner::finish(RunHandle handle, Ending ending, std::shared_ptr<void> object) {
+void Runner::finish(RunHandle handle, AbilityEnding ending, std::shared_ptr<void> object) {
     const RunState* live = own.runs.find(handle);
     if (live == nullptr) return;
     const RunState run = *live;
@@ -122,7 +122,7 @@ void Runner::finish(RunHandle handle, Ending ending, std::shared_ptr<void> objec
     release(handle, run, ending);
 }
 
-void Runner::release(RunHandle handle, const RunState& run, Ending ending) {
+void Runner::release(RunHandle handle, const RunState& run, AbilityEnding ending) {
     const auto kept = [&](const EffectState& it) {
         return it.details && it.details->keeper == handle;
     };
@@ -134,19 +134,19 @@ void Runner::release(RunHandle handle, const RunState& run, Ending ending) {
     operation.passives_due |= !operation.book.abilities[run.rule].blocks.empty();
     if (GrantState* grant = operation.state.grants.find(run.grant)) {
         grant->last_end = std::max(run.clock, operation.clock);
-        grant->owed &= ending != Ending::ended;
+        grant->owed &= ending != AbilityEnding::ended;
     }
-    if (ending == Ending::ended) return;
+    if (ending == AbilityEnding::ended) return;
     if (own.montage.run == handle) {
         own.montage = {};
         operation.stage_changed = true;
     }
     const Actor avatar = avatar_of(operation.actor, operation.state);
     if (!local() && avatar.role() >= Role::autonomous_proxy && avatar.has<Mover>())
-        avatar.edit<Mover>().remove_force(static_cast<std::uint32_t>(handle));
+        avatar.edit<Mover>().remove_force(force_tag(handle));
 }
 
-void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> ending) {
+void Runner::tell(RunHandle handle, const RunState& run, std::optional<AbilityEnding> ending) {
     const RunDetails& details = or_default(run.details);
     const RunEvent news{run.rule, handle, ending, {}, details.event, details.payload};
     if ((operation.authority || local()) && !operation.runtime.setup.on_ability.empty())
@@ -154,7 +154,8 @@ void Runner::tell(RunHandle handle, const RunState& run, std::optional<Ending> e
     const Actor& actor = operation.actor;
     const bool hosted =
         operation.authority && (actor.owned_here() || actor.owner() == PlayerId::none);
-    if (hosted || local() || operation.book.abilities[run.rule].policy == Policy::server_only)
+    if (hosted || local() ||
+        operation.book.abilities[run.rule].policy == AbilityPolicy::server_only)
         return;
     Scope scope(operation);
     scope.name(static_cast<std::uint32_t>(handle));

@@ -80,7 +80,7 @@ bool Runner::is_stepped_here(const RunState& run) const {
 
 bool Runner::is_foreseen(const RunState& run) const {
     const AbilityRule& rule = operation.book.abilities[run.rule];
-    return rule.predicted && rule.policy != Policy::server_only;
+    return rule.predicted && rule.policy != AbilityPolicy::server_only;
 }
 
 void Runner::take_step(RunHandle handle, std::uint16_t step) {
@@ -95,15 +95,16 @@ void Runner::take_step(RunHandle handle, std::uint16_t step) {
     Run facade(turn);
     if (code == nullptr) return go_on(turn, run_rule_steps(facade, step));
     go_on(turn, step < code->steps.size() ? code->steps[step].run(turn.object.get(), facade)
-                                          : ending(facade, Ending::cancelled));
+                                          : ending(facade, AbilityEnding::cancelled));
 }
 
 void Runner::go_on(Turn& turn, const Next& next) {
     RunState* run = turn.live();
     if (run == nullptr) return;
     if (next.ending_ || next.count_ == 0)
-        return finish(turn.handle, next.ending_.value_or(Ending::ended), turn.object);
-    if (!save_members(turn, *run)) return finish(turn.handle, Ending::cancelled, turn.object);
+        return finish(turn.handle, next.ending_.value_or(AbilityEnding::ended), turn.object);
+    if (!save_members(turn, *run))
+        return finish(turn.handle, AbilityEnding::cancelled, turn.object);
     run->waits = next.waits_;
     run->wait_count = static_cast<std::uint8_t>(next.count_);
     run->due = next.due_;
@@ -130,9 +131,9 @@ void Runner::resume(RunHandle handle, WaitState wait) {
         servers.emplace(operation, false);
     }
     const Effort effort(operation);
-    if (!effort || wait.step == then_cancel) return finish(handle, Ending::cancelled);
-    if (wait.step == then_time_out) return finish(handle, Ending::timed_out);
-    wait.step == then_end ? finish(handle, Ending::ended) : take_step(handle, wait.step);
+    if (!effort || wait.step == then_cancel) return finish(handle, AbilityEnding::cancelled);
+    if (wait.step == then_time_out) return finish(handle, AbilityEnding::timed_out);
+    wait.step == then_end ? finish(handle, AbilityEnding::ended) : take_step(handle, wait.step);
 }
 
 bool Runner::signal(WaitKind kind,
@@ -203,17 +204,18 @@ bool Runner::react() {
         over = cancelled ? WaitState{.step = then_cancel} : *wait;
     }
     if (oldest == nullptr) return false;
-    over.step == then_cancel ? finish(oldest->first, Ending::cancelled)
+    over.step == then_cancel ? finish(oldest->first, AbilityEnding::cancelled)
                              : resume(oldest->first, over);
     return true;
 }
 
+Tick Runner::next_montage_stop() const {
+    if (own.montage.serial == 0) return no_tick;
+    return Playback(operation.book, own.montage, operation.world.options().tick_rate).next_stop();
+}
+
 Tick Runner::next_due() const {
-    const bool playing = own.montage.serial != 0;
-    Tick due =
-        playing
-            ? Playback(operation.book, own.montage, operation.world.options().tick_rate).next_stop()
-            : no_tick;
+    Tick due = next_montage_stop();
     for (const auto& [handle, run] : own.runs) {
         if (is_stepped_here(run)) due = std::min(due, run.due);
     }
@@ -232,17 +234,8 @@ void Runner::pass_montage_stop() {
     });
 }
 
-bool Runner::drop_montage_due(Tick due) {
-    const int tick_rate = operation.world.options().tick_rate;
-    if (Playback(operation.book, own.montage, tick_rate).next_stop() != due) return false;
-    own.montage = {};
-    operation.stage_changed = true;
-    return true;
-}
-
 bool Runner::run_next(Tick due) {
-    const int tick_rate = operation.world.options().tick_rate;
-    const bool stops = Playback(operation.book, own.montage, tick_rate).next_stop() == due;
+    const bool stops = next_montage_stop() == due;
     const RunState* first = stops ? own.runs.find(own.montage.run) : nullptr;
     for (const auto& [handle, run] : own.runs) {
         if (!stops && run.due == due && is_stepped_here(run) &&
@@ -271,7 +264,11 @@ void Runner::run_due(Tick until) {
     const Tick ancient = until - std::int64_t{60} * operation.world.options().tick_rate;
     for (Tick due = next_due(); due <= until; due = next_due()) {
         const Effort effort(operation);
-        if (due < ancient && drop_montage_due(due)) continue;
+        if (due < ancient && next_montage_stop() == due) {
+            own.montage = {};
+            operation.stage_changed = true;
+            continue;
+        }
         operation.clock = due < ancient ? until : due;
         if (!effort || !run_next(due)) break;
     }

@@ -112,7 +112,7 @@ Result<> prepare(Runtime& runtime) {
 std::string layout_of(const Runtime& runtime) {
     std::vector<std::string> layouts;
     for (const AbilityCode& code : runtime.setup.abilities) {
-        if (code.rule.policy == Policy::server_only) continue;
+        if (code.rule.policy == AbilityPolicy::server_only) continue;
         std::string& layout = layouts.emplace_back(fold_case(code.rule.name.text));
         layout += struct_layout(code.members).value_or("");
         for (const AbilityCode::Step& step : code.steps) layout += " " + step.name;

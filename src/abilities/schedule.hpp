@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <vector>
 
 #include "foretick/abilities/abilities.hpp"
@@ -22,13 +23,18 @@ private:
         Actor actor;
     };
 
+    // Linked, so that all slots share their room. Vectors would each grow to their busiest tick.
+    using Alarms = std::forward_list<Alarm>;
+
     static constexpr std::int64_t slots = 1024;
 
-    [[nodiscard]] std::vector<Alarm>& slot_of(Tick tick);
-    static void ring(std::vector<Alarm>& alarms, Tick now, std::vector<Actor>& due);
+    [[nodiscard]] Alarms& slot_of(Tick tick);
+    void add(Alarms& alarms, const Alarm& alarm);
+    void ring(Alarms& alarms, Tick now, std::vector<Actor>& due);
 
-    std::vector<std::vector<Alarm>> wheel_;
-    std::vector<Alarm> overdue_;
+    std::vector<Alarms> wheel_;
+    Alarms overdue_;
+    Alarms spare_;
     Tick reached_{-1};
 };
 

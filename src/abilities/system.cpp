@@ -80,7 +80,7 @@ void AbilitySystem::set_avatar(Actor avatar) const {
             return !operation.book.abilities[run.rule].passive;
         };
         for (const RunHandle run : oldest_first(operation.state.runs, is_active))
-            runner.finish(run, Ending::cancelled);
+            runner.finish(run, AbilityEnding::cancelled);
         if (const Actor old = operation.world.find(operation.state.avatar)) old.edit<Avatar>() = {};
         operation.state.avatar = id;
         operation.state.montage = {};

@@ -26,7 +26,7 @@ std::optional<Id> cooldown_named(const Actor& actor, std::string_view name) {
 }
 
 bool is_local(const Actor& actor, Id ability) {
-    return book_of(actor).abilities[ability].policy == Policy::local_only;
+    return book_of(actor).abilities[ability].policy == AbilityPolicy::local_only;
 }
 
 const State& keeper_of(const Actor& actor, Id ability) {
@@ -185,9 +185,8 @@ Verdict AbilitySystem::can_activate(std::string_view ability) const {
     // NOLINTEND(cppcoreguidelines-pro-type-const-cast)
     if (!operation.authority && !operation.world.in_tick()) {
         operation.clock = operation.now + 1;
-        const Security security = operation.book.abilities[*id].security;
-        const bool refused =
-            security == Security::server_only || security == Security::server_only_execution;
+        const bool refused = reserves(operation.book.abilities[*id].security,
+                                      AbilitySecurity::server_only_execution);
         if (refused && !is_local(actor_, *id)) return refusal::security;
     }
     return Runner(operation, is_local(actor_, *id) ? local : operation.state)

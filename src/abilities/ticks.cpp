@@ -29,7 +29,7 @@ void run_each_due(Step& step, void (*action)(Operation&)) {
 
 void cancel_all(Runner& runner) {
     for (const RunHandle run : oldest_first(runner.own.runs, [](const RunState&) { return true; }))
-        runner.finish(run, Ending::cancelled);
+        runner.finish(run, AbilityEnding::cancelled);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ Next Runner::wait_for(Run& run, WaitState wait, Tick due) {
     return next;
 }
 
-Next Runner::ending(Run& run, Ending how) {
+Next Runner::ending(Run& run, AbilityEnding how) {
     Next next;
     next.run_ = &run;
     next.ending_ = how;
@@ -70,7 +70,7 @@ Next wait_client(Run& run, std::uint16_t step) {
     const Actor& actor = turn.operation.actor;
     const bool predicted =
         !turn.operation.authority || actor.remote_role() == Role::autonomous_proxy;
-    if (!predicted || turn.runner.local() || turn.rule().policy == Policy::server_only)
+    if (!predicted || turn.runner.local() || turn.rule().policy == AbilityPolicy::server_only)
         return wait_on(run, WaitKind::nothing, step);
     return wait_on(run, WaitKind::client, step) || out_of_patience(run);
 }
@@ -106,8 +106,8 @@ Next Next::or_after(const Magnitude& time, StepName step) const {
     return run_ != nullptr ? *this || run_->wait(time, step) : *this;
 }
 
-Next Run::end() { return Runner::ending(*this, Ending::ended); }
-Next Run::cancel() { return Runner::ending(*this, Ending::cancelled); }
+Next Run::end() { return Runner::ending(*this, AbilityEnding::ended); }
+Next Run::cancel() { return Runner::ending(*this, AbilityEnding::cancelled); }
 Next Run::go(StepName step) { return wait_on(*this, WaitKind::nothing, index_of(turn_, step)); }
 
 Next Run::wait(const Magnitude& time, StepName step) {

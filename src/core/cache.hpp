@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 
 // A large world does not fit in a processor's near caches, so a tick mostly waits for memory.
@@ -25,7 +26,8 @@ void prefetch_all(const T* items, std::size_t count = 1) {
 
 void prefetch_items(const auto& items) { prefetch_all(items.data(), items.size()); }
 
-/// For a vector whose items must start on a cache line.
+/// For a vector whose items must start on a cache line. It pads a plain block, because glibc
+/// before 2.38 cannot reuse an aligned one for the next of its size, and so a heap of them grows.
 template <class T>
 struct LineAllocator {
     using value_type = T;
@@ -35,10 +37,16 @@ struct LineAllocator {
     explicit LineAllocator(const LineAllocator<Other>& /*other*/) {}
 
     T* allocate(std::size_t count) {
-        return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{cache_line}));
+        auto* const block =
+            static_cast<std::uint8_t*>(::operator new(count * sizeof(T) + cache_line));
+        const std::size_t padding =
+            cache_line - reinterpret_cast<std::uintptr_t>(block) % cache_line;
+        block[padding - 1] = static_cast<std::uint8_t>(padding);
+        return reinterpret_cast<T*>(block + padding);
     }
     void deallocate(T* items, std::size_t /*count*/) {
-        ::operator delete(items, std::align_val_t{cache_line});
+        auto* const start = reinterpret_cast<std::uint8_t*>(items);
+        ::operator delete(start - start[-1]);
     }
     friend bool operator==(LineAllocator, LineAllocator) { return true; }
 };

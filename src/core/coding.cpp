@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <optional>
 #include <utility>
 
@@ -165,6 +166,8 @@ void read_keyed(const Format& format, void* value, BitReader& in, Precision prec
 }
 
 bool same_number(const Quantiser& number, const void* a, const void* b, double tolerance) {
+    if (number.kind != Quantiser::Kind::rotation && std::memcmp(a, b, size_of(number.scalar)) == 0)
+        return true;
     bool same = true;
     each_exact_part(number, [&](const Quantiser& part, std::size_t offset) {
         Lanes x{};
@@ -243,8 +246,10 @@ bool same_value(const Format& format, const void* a, const void* b, double toler
         });
     }
     if (!format.parts.empty()) return same_items(format, a, b, tolerance);
-    if (format.kind != Format::Kind::custom &&
-        std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
+    // Objects that are alike in memory need not be written out to be compared.
+    if (format.kind == Format::Kind::custom
+            ? std::memcmp(a, b, format.size) == 0
+            : std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
         return true;
     BitWriter x;
     BitWriter y;

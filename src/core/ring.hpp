@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -9,13 +10,13 @@ namespace ft::detail {
 
 /// A queue that keeps its popped items for reuse, so that what they allocated serves again. Its
 /// owner bounds its size.
-template <class T>
+template <class T, std::size_t FirstCapacity = 4>
 class Ring {
 public:
     /// The new last item. It still holds whatever was there before.
     T& push() {
         if (size_ == items_.size()) [[unlikely]]
-            reallocate(std::max(first_capacity, 2 * size_));
+            reallocate(std::max(FirstCapacity, 2 * size_));
         return (*this)[size_++];
     }
 
@@ -50,7 +51,7 @@ public:
     [[nodiscard]] std::size_t memory() const { return items_.capacity() * sizeof(T); }
 
 private:
-    static constexpr std::size_t first_capacity = 4;
+    static_assert(std::has_single_bit(FirstCapacity));
 
     [[nodiscard]] std::size_t place(std::size_t at) const {
         return (first_ + at) & (items_.size() - 1);

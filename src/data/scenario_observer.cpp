@@ -74,9 +74,9 @@ void Observer::count_rejection(std::size_t actor, const std::string& ability, Ti
 void Observer::hear(const AbilityChange& change) {
     const std::optional<std::size_t> actor = part_of(change.actor);
     const std::string ability(change.ability);
-    if (!actor || change.ending == Ending::rejected) return;
+    if (!actor || change.ending == AbilityEnding::rejected) return;
     if (!change.ending) return started(*actor, ability, change.outcome);
-    if (change.ending != Ending::ended)
+    if (change.ending != AbilityEnding::ended)
         record_.count(view_, *actor, Tally::cancellations, ability, now());
     constexpr std::array endings{" ended", " cancelled", " timed out"};
     tell(*actor, "ended", ability + endings.at(static_cast<std::size_t>(*change.ending)));

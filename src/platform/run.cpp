@@ -35,7 +35,7 @@ Result<> outcome_of(const Client& client) {
 }
 
 /// Either may be null.
-Result<> run_sides(Server* server, Client* client, const Draw& draw, const RunOptions& options) {
+Result<> run_sides(Server* server, Client* client, const Draw& draw, const LoopOptions& options) {
     if (!(options.frame_rate >= 1 && options.frame_rate <= max_frame_rate)) {
         return failure(ErrorCode::bad_argument, "frame_rate must be from 1 to 1,000");
     }
@@ -94,15 +94,15 @@ Result<Client> connect(const Game& game, std::string_view address, const ClientO
         .map(printing_problems<Client>);
 }
 
-Result<> run(Server& server, const Draw& draw, const RunOptions& options) {
+Result<> run(Server& server, const Draw& draw, const LoopOptions& options) {
     return run_sides(&server, nullptr, draw, options);
 }
 
-Result<> run(Client& client, const Draw& draw, const RunOptions& options) {
+Result<> run(Client& client, const Draw& draw, const LoopOptions& options) {
     return run_sides(nullptr, &client, draw, options);
 }
 
-Result<> run(Server& server, Client& client, const Draw& draw, const RunOptions& options) {
+Result<> run(Server& server, Client& client, const Draw& draw, const LoopOptions& options) {
     return run_sides(&server, &client, draw, options);
 }
 

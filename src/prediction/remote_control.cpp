@@ -24,8 +24,13 @@ bool RemoteControl::read(Bytes payload, Duration until_next_tick) {
         if (!in.ok() || !accept(std::move(sent))) return false;
     }
     while (in.read_flag()) {
-        const InputRun run = read_input_run(*world_.catalog, run_, in);
-        if (in.ok()) accept(run, newest, until_next_tick);
+        const InputRun run = read_input_run(*world_.catalog, in);
+        Steered* const steered = in.ok() ? steered_by(run) : nullptr;
+        Tick tick = newest - run.age - run.count;
+        const auto visit = [&](const TickInput& input) {
+            if (steered != nullptr) accept(*steered, *run.input, ++tick, input, until_next_tick);
+        };
+        read_inputs(run, in, std::cref(visit));
     }
     return in.ok();
 }
@@ -40,33 +45,34 @@ bool RemoteControl::accept(SentCommand sent) {
     return true;
 }
 
-void RemoteControl::accept(const InputRun& run, Tick newest, Duration until_next_tick) {
+/// Null if the run is for an actor that this player does not control.
+RemoteControl::Steered* RemoteControl::steered_by(const InputRun& run) {
     const ActorRecord* actor = find_actor(world_, run.actor);
     if (actor == nullptr || actor->controller != &player_ || actor->layout->input != run.input)
-        return;
+        return nullptr;
     auto steered = std::ranges::find(steered_, run.actor, &Steered::actor);
     if (steered == steered_.end()) {
         steered = steered_.insert(steered, {run.actor, InputTrack(*world_.catalog, *run.input)});
         // It may have had this actor a moment ago, and still be repeating a press that ran then.
         steered->newest_press = keys_.last_press(world_.tick);
     }
+    return &*steered;
+}
+
+void RemoteControl::accept(Steered& steered, const MessageLayout& layout, Tick tick,
+                           const TickInput& input, Duration until_next_tick) {
     const Tick oldest = world_.tick + 1 - lateness_limit_;
-    const Tick furthest = world_.tick + world_.catalog->ticks(max_prediction);
-    Tick tick = newest - run.age - run.count;
-    for (const TickInput& input : run_) {
-        if (++tick < oldest || tick > furthest) continue;
-        // A client whose timeline has gone back may say something new of a tick that is yet to run.
-        const bool known = steered->track.at(tick) != nullptr;
-        if (!known || tick > world_.tick) steered->track.set(tick, input);
-        if (known) continue;
-        ++counts_.inputs_received;
-        counts_.input_wait +=
-            (tick - world_.tick - 1) * world_.catalog->tick_length + until_next_tick;
-        // Presses come in order, so nobody can add one by reaching back.
-        if (tick > world_.tick || !has_press(*run.input, input)) continue;
-        if (tick <= std::max(steered->newest_press, steered->track.last_press())) continue;
-        steered->track.owe_press(steered->newest_press = tick);
-    }
+    if (tick < oldest || tick > world_.tick + world_.catalog->ticks(max_prediction)) return;
+    // A client whose timeline has gone back may say something new of a tick that is yet to run.
+    const bool known = steered.track.at(tick) != nullptr;
+    if (!known || tick > world_.tick) steered.track.set(tick, input);
+    if (known) return;
+    ++counts_.inputs_received;
+    counts_.input_wait += (tick - world_.tick - 1) * world_.catalog->tick_length + until_next_tick;
+    // Presses come in order, so nobody can add one by reaching back.
+    if (tick > world_.tick || !has_press(layout, input)) return;
+    if (tick <= std::max(steered.newest_press, steered.track.last_press())) return;
+    steered.track.owe_press(steered.newest_press = tick);
 }
 
 void RemoteControl::apply_inputs(Tick tick) {

@@ -45,14 +45,15 @@ private:
     };
 
     bool accept(SentCommand sent);
-    void accept(const InputRun& run, Tick newest, Duration until_next_tick);
+    Steered* steered_by(const InputRun& run);
+    void accept(Steered& steered, const MessageLayout& layout, Tick tick, const TickInput& input,
+                Duration until_next_tick);
     Verdict objection(SentCommand& sent) const;
 
     PlayerRecord& player_;
     WorldState& world_;
     std::int64_t lateness_limit_;
     std::vector<Steered> steered_;
-    std::vector<TickInput> run_;
 
     std::deque<SentCommand> queue_;
     KeyMap keys_;

@@ -79,18 +79,21 @@ void write_input_run(const InputRun& run, const InputTrack& track, Tick newest, 
     }
 }
 
-InputRun read_input_run(const Catalog& catalog, std::vector<TickInput>& inputs, BitReader& in) {
+InputRun read_input_run(const Catalog& catalog, BitReader& in) {
     InputRun run{.actor = read_id(in)};
     run.input = read_message_type(catalog.inputs, in);
     run.age = in.read_below(any_number);
     run.count = in.read_below(max_inputs_in_run, count_order) + 1;
-    inputs.clear();
-    TickInput input;
-    while (in.ok() && inputs.size() < run.count) {
-        read_input(*run.input, input, !inputs.empty(), in);
-        inputs.push_back(input);
-    }
     return run;
+}
+
+void read_inputs(const InputRun& run, BitReader& in,
+                 const std::function<void(const TickInput&)>& visit) {
+    TickInput input;
+    for (std::uint32_t read = 0; read < run.count && in.ok(); ++read) {
+        read_input(*run.input, input, read > 0, in);
+        if (in.ok()) visit(input);
+    }
 }
 
 }  // namespace ft::detail

@@ -43,7 +43,9 @@ inline constexpr std::uint32_t max_inputs_in_run = 64;
 
 void write_input_run(const InputRun& run, const InputTrack& track, Tick newest, BitWriter& out);
 
-/// The inputs go to `inputs`, oldest first.
-InputRun read_input_run(const Catalog& catalog, std::vector<TickInput>& inputs, BitReader& in);
+/// Its inputs follow, oldest first, for `read_inputs`.
+InputRun read_input_run(const Catalog& catalog, BitReader& in);
+void read_inputs(const InputRun& run, BitReader& in,
+                 const std::function<void(const TickInput&)>& visit);
 
 }  // namespace ft::detail

@@ -14,8 +14,9 @@ void UplinkMeter::count(Bytes payload) {
     }
     if (in.ok()) framing += in.take();
     while (in.read_flag()) {
-        const MessageLayout* input = read_input_run(catalog_, inputs_, in).input;
-        if (in.ok()) costs_.add({CostKind::input, nullptr, &input->name()}, in.take());
+        const InputRun run = read_input_run(catalog_, in);
+        read_inputs(run, in, [](const TickInput& /*input*/) {});
+        if (in.ok()) costs_.add({CostKind::input, nullptr, &run.input->name()}, in.take());
     }
     costs_.add_rest({CostKind::framing}, framing, in);
 }

@@ -21,7 +21,6 @@ public:
 private:
     const Catalog& catalog_;
     CostTable& costs_;
-    std::vector<TickInput> inputs_;  // Scratch space.
 };
 
 }  // namespace ft::detail

@@ -196,7 +196,9 @@ void GroupReceiver::read_fields(FieldMask fields, GroupMember& member, BitReader
         const FieldLayout& field = member.layout->fields[index];
         if (field.format().kind != Format::Kind::keyed) return read_member_field(field, member, in);
         const auto serial = static_cast<Word>(in.read(word_bits));
-        if (!lists_.read(serial, field.format(), member.state.at(field.offset))) in.fail();
+        if (!lists_.read(serial, field.format(), member.state.at(field.offset),
+                         member.list_versions[field.packed_index]))
+            in.fail();
     });
 }
 
@@ -213,7 +215,10 @@ bool read_member_head(const Catalog& catalog, GroupMember& member, BitReader& in
     if (!in.ok() || source_of(member.id) == IdSource::client) return false;
     const ClassLayout& layout = catalog.classes[class_index];
     if (((member.fields | member.reset | member.initial) & ~layout.predicted) != 0) return false;
-    if (std::exchange(member.layout, &layout) != &layout) member.state = layout.defaults;
+    if (std::exchange(member.layout, &layout) != &layout) {
+        member.state = layout.defaults;
+        member.list_versions.assign(static_cast<std::size_t>(std::popcount(layout.packed)), 0);
+    }
     align(in);
     return true;
 }

@@ -87,6 +87,7 @@ struct GroupMember {
     FieldMask reset = 0;    ///< Predicted fields that are hidden, and so must be at their defaults.
     FieldMask initial = 0;  ///< Predicted fields for a client that has not shown the spawn yet.
     Value state;            ///< Only `fields` and `initial` mean anything.
+    std::vector<std::uint64_t> list_versions;  ///< Of what `state` holds, for each packed field.
 };
 
 /// All that comes before a member's fields among the group's words. False if it is malformed.

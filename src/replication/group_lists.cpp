@@ -66,6 +66,7 @@ bool GroupListReceiver::apply(BitReader& in) {
     std::size_t updated = 0;
     while (in.read_flag()) {
         List& list = lists_[in.read_below(std::uint64_t{1} << 32, list_serial_order)];
+        list.version = ++versions_so_far_;
         read_packed_update(update, in);
         if (!in.ok() || !apply_list_update(update, list.items)) return false;
         // Each costs as much as its whole list, and all are of one group.
@@ -77,9 +78,11 @@ bool GroupListReceiver::apply(BitReader& in) {
     return in.ok() && kept <= max_kept_bytes;
 }
 
-bool GroupListReceiver::read(std::uint32_t serial, const Format& format, void* value) {
+bool GroupListReceiver::read(std::uint32_t serial, const Format& format, void* value,
+                             std::uint64_t& version) {
     const auto list = lists_.find(serial);
     if (list == lists_.end() || std::exchange(list->second.read, true)) return false;
+    if (std::exchange(version, list->second.version) == list->second.version) return true;
     BitReader in(list->second.items);
     read_value(format, value, in, Precision::exact);
     return in.ok();

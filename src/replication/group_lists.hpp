@@ -57,18 +57,21 @@ public:
     /// Reads what the sender wrote. False if it is malformed.
     bool apply(BitReader& in);
 
-    /// False if there is no such list, or it does not have that format.
-    bool read(std::uint32_t serial, const Format& format, void* value);
+    /// False if there is no such list, or it does not have that format. `version` says what `value`
+    /// holds from an earlier call, or is zero; a list that has not changed is not decoded again.
+    bool read(std::uint32_t serial, const Format& format, void* value, std::uint64_t& version);
     /// Forgets the lists that have not been read since the last call.
     void forget_unread();
 
 private:
     struct List {
         Buffer items;
+        std::uint64_t version = 0;
         bool read = false;
     };
 
     std::map<std::uint32_t, List> lists_;
+    std::uint64_t versions_so_far_ = 0;
 };
 
 }  // namespace ft::detail

@@ -3,43 +3,46 @@
 #include <algorithm>
 
 namespace ft::detail {
+namespace {
 
-void PacketNote::reset(Tick packet_tick) {
-    tick = packet_tick;
-    items.clear();
-    streamed_span = 0;
-}
+constexpr std::size_t few_newcomers = 16;
 
-void PacketNote::set_streamed(SlotIndex first, SlotIndex last) {
+}  // namespace
+
+void PacketHead::set_streamed(SlotIndex first, SlotIndex last) {
     first_streamed = first;
     streamed_span = last - first + 1;
 }
 
-void Ledger::enter(const PacketNote& note) {
-    const unsigned shift = shift_to(note.tick);
-    newest_ = note.tick;
+void Ledger::enter(const PacketHead& packet, std::span<const PacketItem> items) {
+    const unsigned shift = shift_to(packet.tick);
+    newest_ = packet.tick;
     if (shift == history_rows) {
         std::ranges::fill(versions_, 0);
     } else if (shift != 0) {
         for (Versions& versions : versions_) versions <<= shift;
     }
     std::erase_if(newcomers_, [&](const Newcomer& newcomer) {
-        return newcomer.since < note.settled || !has(newcomer.slot);
+        return newcomer.since < packet.settled || !has(newcomer.slot);
     });
-    if (note.streamed_span != 0) enter_stream(note);
-    for (const PacketNote::Item& item : note.items) {
-        if (item.announces_hot || has(item.slot)) enter(item, note.sequence);
+    // A client's first packets bring all at once, and later ones few.
+    if (newcomers_.empty() && newcomers_.capacity() > entries_.size() / 2 + few_newcomers)
+        newcomers_.shrink_to_fit();
+    if (packet.streamed_span != 0) enter_stream(packet);
+    for (const PacketItem& item : items) {
+        if (item.announces_hot || has(item.slot)) enter(item, packet.sequence);
     }
 }
 
-void Ledger::enter_stream(const PacketNote& note) {
+void Ledger::enter_stream(const PacketHead& packet) {
     for (Newcomer& newcomer : newcomers_) newcomer.kept = versions_[rank_of(newcomer.slot)];
-    const std::size_t end = rank_of(note.first_streamed + note.streamed_span);
-    for (std::size_t rank = rank_of(note.first_streamed); rank < end; ++rank) versions_[rank] |= 1;
+    const std::size_t end = rank_of(packet.first_streamed + packet.streamed_span);
+    for (std::size_t rank = rank_of(packet.first_streamed); rank < end; ++rank)
+        versions_[rank] |= 1;
     for (const Newcomer& newcomer : newcomers_) versions_[rank_of(newcomer.slot)] = newcomer.kept;
 }
 
-void Ledger::enter(const PacketNote::Item& item, Sequence sequence) {
+void Ledger::enter(const PacketItem& item, Sequence sequence) {
     const auto rank = static_cast<std::ptrdiff_t>(rank_of(item.slot));
     if (item.ends || (item.announces_hot && item.hot == 0)) {
         if (!has(item.slot)) return;
@@ -52,7 +55,7 @@ void Ledger::enter(const PacketNote::Item& item, Sequence sequence) {
         slots_.insert(item.slot);
         entries_.insert(entries_.begin() + rank, {item.slot});
         versions_.insert(versions_.begin() + rank, 0);
-        newcomers_.push_back({item.slot, sequence});
+        newcomers_.push_back({sequence, item.slot});
     }
     if (item.announces_hot) {
         // A new lane may have been hidden until now, and then the client lacks its earlier values.

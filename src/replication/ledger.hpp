@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/ranked_set.hpp"
@@ -10,27 +11,26 @@
 
 namespace ft::detail {
 
-/// What a packet held, as far as the ledger cares. Its sender and its receiver write the same note.
-struct PacketNote {
-    /// A slot that was written by its number, or that had a record within the stream.
-    struct Item {
-        SlotIndex slot = 0;
-        LaneMask hot = 0;
-        bool announces_hot = false;
-        bool ends = false;
-        bool late = false;  ///< Came in parts, and is of an earlier tick than the packet.
-    };
-
+/// What a packet held, as far as the ledger cares, is this and its items. Its sender and its
+/// receiver write the same note.
+struct PacketHead {
     Sequence sequence = 0;
     Sequence settled = 0;
     Tick tick;
-    std::vector<Item> items;
     SlotIndex first_streamed = 0;
-    SlotIndex streamed_span =
-        0;  ///< The stream held every entry in this many slots from the first.
+    /// The stream held every entry in this many slots from the first.
+    SlotIndex streamed_span = 0;
 
-    void reset(Tick packet_tick);
     void set_streamed(SlotIndex first, SlotIndex last);
+};
+
+/// A slot that was written by its number, or that had a record within the stream.
+struct PacketItem {
+    SlotIndex slot = 0;
+    LaneMask hot = 0;
+    bool announces_hot = false;
+    bool ends = false;
+    bool late = false;  ///< Came in parts, and is of an earlier tick than the packet.
 };
 
 /// A rotation whose lanes are all hot is sent lane by lane only while residuals are this narrow.
@@ -60,7 +60,7 @@ public:
     /// Bit n is set if the client has the tick n before `newest()`.
     using Versions = std::uint32_t;
 
-    void enter(const PacketNote& note);
+    void enter(const PacketHead& packet, std::span<const PacketItem> items);
 
     /// Both are in the order of their slots. A place in that order is a rank.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
@@ -99,13 +99,13 @@ public:
 private:
     /// An entry that the packets still to be entered may have been written without.
     struct Newcomer {
-        SlotIndex slot;
         Sequence since;
+        SlotIndex slot;
         Versions kept = 0;
     };
 
-    void enter_stream(const PacketNote& note);
-    void enter(const PacketNote::Item& item, Sequence sequence);
+    void enter_stream(const PacketHead& packet);
+    void enter(const PacketItem& item, Sequence sequence);
 
     RankedSet slots_;
     std::vector<Entry> entries_;

@@ -240,7 +240,7 @@ void Quantising::capture_number(Capture& capture, const Number& number) {
 }
 
 void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
-    capture.repacked = true;
+    capture.repacked |= static_cast<bool>(field.info.item_restricted);
     scratch_.clear();
     const Misfit misfit = write_value(field.format(), capture.block.at(field.offset), scratch_);
     if (scratch_.bytes().size() > max_value_bytes) {
@@ -251,6 +251,7 @@ void Quantising::capture_packed(Capture& capture, const FieldLayout& field) {
     Mirror& mirror = capture.mirror;
     if (field.info.item_restricted && !capture.baseline) set_aside_restricted(mirror, field);
     if (mirror.packed[field.packed_index].update(field.format(), scratch_.bytes(), capture.now)) {
+        capture.repacked = true;
         capture.note_cold_change(field.packed_lane);
     }
     if (!misfit) return;

@@ -12,8 +12,9 @@
 namespace ft::detail {
 namespace {
 
-/// A list remembers this many more removals than it has items.
-constexpr std::size_t spare_removals = 64;
+/// A list remembers this many more removals than it has items. A patch of more would seldom be
+/// shorter than the list.
+constexpr std::size_t spare_removals = 4;
 
 bool is_keyed(const Format& format) { return format.kind == Format::Kind::keyed; }
 
@@ -114,9 +115,11 @@ void PackedField::index_items(Bytes bytes, Tick now) {
 void PackedField::forget_old_removals(std::size_t items) {
     const std::size_t most = items + spare_removals;
     if (entries_.size() - items <= most) return;
-    std::vector<Tick> ticks;
+    const SmallBuffer<Tick, 32> removals(entries_.size() - items);
+    const std::span<Tick> ticks = removals.items;
+    auto next = ticks.begin();
     for (const Entry& entry : entries_) {
-        if (entry.bits == 0) ticks.push_back(entry.changed_at);
+        if (entry.bits == 0) *next++ = entry.changed_at;
     }
     // The older half goes, so that this is seldom needed.
     const auto newest = ticks.end() - static_cast<std::ptrdiff_t>(most / 2 + 1);

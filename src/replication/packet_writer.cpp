@@ -21,7 +21,7 @@ PacketWriter::PacketWriter(Viewer& viewer, const TickContext& context, Draft& dr
     : viewer_(viewer),
       context_(context),
       out_(draft.out),
-      note_(draft.note),
+      items_(draft.items),
       codes_(draft.codes),
       shift_(viewer.ledger_.shift_to(context.now)),
       bit_budget_(viewer.outlet_.allowance() * 8) {
@@ -73,21 +73,23 @@ void PacketWriter::add_parts(SlotIndex index) {
 bool PacketWriter::add_part(SlotIndex index) {
     const std::optional<PartSender::Piece> piece = viewer_.parts_.take(index);
     if (!piece) return false;
-    if (note_.group || note_.part || !note_.items.empty()) finish();
+    if (note_.group || !items_.empty()) finish();
     begin_packet(Cargo::part);
     piece->part.write(context_.now, out_);
     if (index == group_slot) out_.write_number(viewer_.group_.departed());
     write_buffer(piece->bytes, out_);
     note_.part = piece->part;
-    note_.whole = piece->item;
+    items_.push_back(piece->item);
+    items_.back().late = piece->part.tick != context_.now;
     return true;
 }
 
 void PacketWriter::begin_packet(Cargo cargo) {
     out_.clear();
-    note_.reset(context_.now);
+    items_.clear();
+    note_ = {};
+    note_.tick = context_.now;
     note_.group = cargo == Cargo::group;
-    note_.part.reset();
     out_.write_number(static_cast<std::uint64_t>(context_.now - viewer_.ledger_.newest() - 1),
                       tick_distance_order);
     const Loading& loading = viewer_.loading_;
@@ -112,9 +114,11 @@ void PacketWriter::send_packet() {
     if (const std::optional<Outlet::Sent> sent = viewer_.outlet_.send(out_.bytes())) {
         note_.sequence = sent->sequence;
         note_.settled = sent->settled;
-        viewer_.in_flight_.push() = note_;
+        note_.items = static_cast<std::uint32_t>(items_.size());
+        viewer_.in_flight_.push(note_);
+        viewer_.items_in_flight_.push(items_);
     } else {
-        viewer_.lost(note_);
+        viewer_.lost(note_, items_);
     }
     out_.clear();
 }
@@ -152,7 +156,7 @@ bool PacketWriter::may_freeze(SlotIndex index, std::size_t bits) const {
 /// As a record and never as a stream entry, whose baselines would be gone by the time it is whole.
 void PacketWriter::add_in_parts(SlotIndex index) {
     BitWriter whole;
-    const PacketNote::Item item = write_record(index, 0, whole);
+    const PacketItem item = write_record(index, 0, whole);
     if (!may_freeze(index, whole.bit_count())) return;
     viewer_.parts_.freeze(index, context_.now, whole.bytes(), item);
     mark_sent(index);
@@ -164,7 +168,7 @@ bool PacketWriter::try_add(SlotIndex index) {
     const bool continues = next_in_list_ && out_.write_flag(index >= *next_in_list_);
     if (!continues) out_.write(1 | gap_order_ << 1, 1 + gap_order_bits);
     out_.write_number(continues ? index - *next_in_list_ : index, gap_order_);
-    const PacketNote::Item item = write_item(index);
+    const PacketItem item = write_item(index);
     if (out_.bit_count() > packet_bit_limit) {
         out_.rewind(mark);
         return false;
@@ -187,13 +191,12 @@ std::size_t PacketWriter::size_of(SlotIndex index) {
     return bits;
 }
 
-PacketNote::Item PacketWriter::write_item(SlotIndex index) {
+PacketItem PacketWriter::write_item(SlotIndex index) {
     if (!viewer_.slots_[index].streamed) return write_record(index, 0, out_);
-    return write_entry(viewer_.ledger_.rank_of(index)).value_or(PacketNote::Item{index});
+    return write_entry(viewer_.ledger_.rank_of(index)).value_or(PacketItem{index});
 }
 
-PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed,
-                                            BitWriter& out) const {
+PacketItem PacketWriter::write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const {
     const Slot& slot = viewer_.slots_[index];
     if (slot.state == Slot::State::closing) {
         out.write_bits(viewer_.endings_.at(index).bits);
@@ -203,7 +206,7 @@ PacketNote::Item PacketWriter::write_record(SlotIndex index, LaneMask streamed,
     return {.slot = index, .hot = slot.hot, .announces_hot = slot.announce_hot};
 }
 
-std::optional<PacketNote::Item> PacketWriter::write_entry(std::size_t rank) {
+std::optional<PacketItem> PacketWriter::write_entry(std::size_t rank) {
     const MotionCode code = codes_[rank];
     if (code.plain()) {
         out_.write(code.bits(), code.size());
@@ -214,7 +217,7 @@ std::optional<PacketNote::Item> PacketWriter::write_entry(std::size_t rank) {
         Ledger::baselines(viewer_.ledger_.versions()[rank], shift_);
     const Slot& slot = viewer_.slots_[entry.slot];
     const bool plain = entry.plain != 0;
-    std::optional<PacketNote::Item> item;
+    std::optional<PacketItem> item;
     // A patch may be as large as a record and its motion, which leaves no room for receipts.
     if (!ages || (!plain && (slot.hot == 0 || (entry.lanes & ~slot.movable) != 0 ||
                              viewer_.receipts_.any(entry.slot)))) {
@@ -247,8 +250,8 @@ std::size_t PacketWriter::write_plain_entries(std::size_t rank) {
     return static_cast<std::size_t>(next - codes_.data());
 }
 
-void PacketWriter::commit(const PacketNote::Item& item) {
-    note_.items.push_back(item);
+void PacketWriter::commit(const PacketItem& item) {
+    items_.push_back(item);
     viewer_.parts_.drop(item.slot);
     mark_sent(item.slot);
 }
@@ -296,7 +299,7 @@ std::size_t PacketWriter::fill_stream(std::size_t rank) {
         rank = write_plain_entries(rank);
         if (rank == entries.size()) break;
         const std::size_t mark = out_.bit_count();
-        const std::optional<PacketNote::Item> item = write_entry(rank);
+        const std::optional<PacketItem> item = write_entry(rank);
         if (out_.bit_count() > packet_bit_limit) {
             out_.rewind(mark);
             break;

@@ -18,7 +18,7 @@ struct TickContext {
 /// Room for the packet in hand.
 struct Draft {
     BitWriter out;
-    SentNote note;
+    std::vector<PacketItem> items;
     std::vector<MotionCode> codes;  ///< By rank.
 };
 
@@ -60,17 +60,18 @@ private:
     void add_in_parts(SlotIndex index);
     bool try_add(SlotIndex index);
     std::size_t fill_stream(std::size_t rank);
-    PacketNote::Item write_item(SlotIndex index);
-    PacketNote::Item write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const;
-    std::optional<PacketNote::Item> write_entry(std::size_t rank);
+    PacketItem write_item(SlotIndex index);
+    PacketItem write_record(SlotIndex index, LaneMask streamed, BitWriter& out) const;
+    std::optional<PacketItem> write_entry(std::size_t rank);
     std::size_t write_plain_entries(std::size_t rank);
-    void commit(const PacketNote::Item& item);
+    void commit(const PacketItem& item);
     void mark_sent(SlotIndex index);
 
     Viewer& viewer_;
     const TickContext& context_;
     BitWriter& out_;
-    SentNote& note_;
+    SentNote note_;
+    std::vector<PacketItem>& items_;
     std::vector<MotionCode>& codes_;
     unsigned shift_;
     std::size_t bit_budget_;

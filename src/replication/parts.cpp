@@ -46,7 +46,7 @@ bool PartSender::may_freeze(SlotIndex slot, bool fits_budget) const {
     return fits_budget && found->second.waiting == 0 && !found->second.met_loss;
 }
 
-void PartSender::freeze(SlotIndex slot, Tick now, Bytes whole, const PacketNote::Item& item) {
+void PartSender::freeze(SlotIndex slot, Tick now, Bytes whole, const PacketItem& item) {
     require(count_parts(whole) <= max_parts, "a record or a group has too many parts");
     Version& version = versions_[slot];
     version.tick = now;

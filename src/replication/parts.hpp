@@ -48,14 +48,14 @@ public:
     struct Piece {
         Part part;
         Bytes bytes;
-        PacketNote::Item item;  ///< What the whole is, if it is a record.
+        PacketItem item;  ///< What the whole is, if it is a record.
     };
 
     /// Whether a newer version may be frozen. One that is on its way gives way only if the budget
     /// holds the newer, and never after a loss, or else none might ever be whole. Records take
     /// turns, so that none grows old in a queue.
     [[nodiscard]] bool may_freeze(SlotIndex slot, bool fits_budget) const;
-    void freeze(SlotIndex slot, Tick now, Bytes whole, const PacketNote::Item& item = {});
+    void freeze(SlotIndex slot, Tick now, Bytes whole, const PacketItem& item = {});
 
     /// Sends no more of that slot's version, since the client has no use for it.
     void drop(SlotIndex slot) {
@@ -80,7 +80,7 @@ private:
     struct Version {
         Tick tick = never;
         Buffer bytes;  // Empty once it is whole or dropped.
-        PacketNote::Item item;
+        PacketItem item;
         std::uint32_t waiting = 0;  // A bit for each part.
         std::uint32_t in_flight = 0;
         bool met_loss = false;

@@ -56,6 +56,18 @@ bool awaits_match(const WorldState& world, const ClassLayout& layout) {
     });
 }
 
+/// In two steps, since a record tells where its components are.
+void prefetch_actors(const Ring<Sample>& samples) {
+    constexpr std::size_t step = 3;
+    if (samples.size() <= 2 * step) return;
+    if (const Replica* later = samples[2 * step].replica.get()) {
+        if (const ActorRecord* actor = Access::last_record(later->actor)) prefetch_all(actor);
+    }
+    const Replica* next = samples[step].replica.get();
+    if (const ActorRecord* actor = next != nullptr ? living(next->actor) : nullptr)
+        prefetch_all(static_cast<const std::byte*>(actor->block.at()), 2 * cache_line);
+}
+
 }  // namespace
 
 bool Presenter::show(Tick drawn) {
@@ -105,6 +117,7 @@ void Presenter::show_tick(Tick tick) {
     // A record that came in parts may be older than the samples before it.
     Ring<Sample>& samples = receiver_.samples_;
     do {
+        prefetch_actors(samples);
         Sample& sample = samples.front();
         sample.replica ? apply(sample) : enter_level(world_, sample.level, {});
         work_ += sample.replica ? 1 : max_work / levels_at_once;

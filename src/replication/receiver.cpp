@@ -49,9 +49,8 @@ bool Receiver::read(const Packet& packet, double drawn_tick) {
     tick_ = tick;
 
     PacketNote& note = unsettled_.push();
-    note.reset(tick);
-    note.sequence = packet.sequence;
-    note.settled = packet.settled;
+    static_cast<PacketHead&>(note) = {packet.sequence, packet.settled, tick};
+    note.items.clear();
     progress_ = 1;
     if (in.read_flag()) read_extras(in);
     read_lists(in);
@@ -62,8 +61,8 @@ bool Receiver::read(const Packet& packet, double drawn_tick) {
 void Receiver::enter_settled(Sequence settled) {
     for (; !unsettled_.empty() && unsettled_.front().sequence < settled; unsettled_.pop()) {
         const PacketNote& note = unsettled_.front();
-        ledger_.enter(note);
-        for (const PacketNote::Item& item : note.items) {
+        ledger_.enter(note, note.items);
+        for (const PacketItem& item : note.items) {
             std::shared_ptr<Replica>& replica = slots_[item.slot].replica;
             if (item.ends && replica && replica->spawned_in <= note.sequence) replica.reset();
         }
@@ -129,8 +128,24 @@ void Receiver::read_stream(BitReader& in) {
     const std::vector<Ledger::Entry>& entries = ledger_.entries();
     const std::size_t first = in.read_below(entries.size());
     std::size_t rank = first;
-    while (rank < entries.size() && in.ok() && read_entry(rank, in)) ++rank;
+    while (rank < entries.size() && in.ok() && read_entry(rank, in)) prefetch_entries(++rank);
     if (rank > first) unsettled_.back().set_streamed(entries[first].slot, entries[rank - 1].slot);
+}
+
+/// In two steps, since a replica tells where its lanes are.
+inline void Receiver::prefetch_entries(std::size_t rank) const {
+    constexpr std::size_t step = 3;
+    const std::vector<Ledger::Entry>& entries = ledger_.entries();
+    if (rank + 2 * step >= entries.size()) return;
+    if (const Replica* later = slots_[entries[rank + 2 * step].slot].replica.get())
+        prefetch_all(later);
+    const Replica* next = slots_[entries[rank + step].slot].replica.get();
+    const std::optional<Baselines> ages =
+        Ledger::baselines(ledger_.versions()[rank + step], ledger_.shift_to(tick_));
+    if (next == nullptr || next->rows.empty() || !ages) return;
+    prefetch(next->lanes.data());
+    for (const unsigned age : {0U, ages->newest, ages->older})
+        prefetch(&next->rows[row_of(tick_ - age) * next->layout->spare_bits.size()]);
 }
 
 /// False at a stop.

@@ -87,6 +87,9 @@ public:
 private:
     friend class Presenter;
 
+    struct PacketNote : PacketHead {
+        std::vector<PacketItem> items;
+    };
     struct Slot {
         std::shared_ptr<Replica> replica;  // Kept after its ending, which may be repeated.
         Tick ended_at = never;
@@ -99,6 +102,7 @@ private:
     void read_lists(BitReader& in);
     void read_item(SlotIndex index, BitReader& in);
     void read_stream(BitReader& in);
+    void prefetch_entries(std::size_t rank) const;
     bool read_entry(std::size_t rank, BitReader& in);
     void read_motion(std::size_t rank, unsigned code, Sample* patched, BitReader& in);
     Sample* read_record(SlotIndex index, Tick tick, BitReader& in);

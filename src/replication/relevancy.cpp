@@ -203,6 +203,7 @@ void Relevancy::review(Viewer& viewer, Mirror& mirror, std::size_t depth) {
         const std::int64_t grace = leader_of(actor) != nullptr ? 0 : actor.layout->grace_ticks;
         if (!interest.leaving.contains(actor.index))
             interest.leaving[actor.index] = world_.tick + grace;
+        interest.next_leaving = std::min(interest.next_leaving, world_.tick + grace);
         allow_fields(pair, observer->slot);
     }
     interest.watched.set(actor.index, pair.watch);
@@ -303,9 +304,15 @@ void Relevancy::close_finished() {
         for (const std::uint32_t actor : interest.sent_once)
             spend(*viewer, mirrors_.all()[actor], Ending::torn_off);
         interest.sent_once.clear();
+        if (interest.next_leaving > world_.tick) continue;
+        interest.next_leaving = max_tick;
         due_.clear();
         for (const auto& [actor, until] : interest.leaving) {
-            if (until <= world_.tick) due_.push_back(actor);
+            if (until <= world_.tick) {
+                due_.push_back(actor);
+            } else {
+                interest.next_leaving = std::min(interest.next_leaving, until);
+            }
         }
         for (const std::uint32_t actor : due_) leave(*viewer, mirrors_.all()[actor]);
     }

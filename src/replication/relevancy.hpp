@@ -68,6 +68,7 @@ private:
         BitSet watched;          ///< Actors whose tests of the viewer run on every tick.
         /// Actors in their grace period, and when it ends.
         Recycling<std::map<std::uint32_t, Tick>> leaving;
+        Tick next_leaving = never;  ///< None of those ends earlier.
         std::vector<std::uint32_t> sent_once;
         std::vector<Viewpoint> earlier_viewpoints;  ///< Those of the tick before.
     };

@@ -1,14 +1,12 @@
 #include "replication/viewer.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace ft::detail {
+
 namespace {
 
-/// Large fields wait while this much is on its way, so that one that changes often skips versions.
-constexpr std::size_t large_field_backlog = std::size_t{32} * 1024;
-constexpr std::size_t any_backlog = std::numeric_limits<std::size_t>::max();
+constexpr std::size_t slots_at_once = 64;
 
 }  // namespace
 
@@ -21,9 +19,10 @@ Viewer::~Viewer() {
 SlotIndex Viewer::take_slot() {
     if (vacant_.empty()) {
         vacant_.push_back(static_cast<SlotIndex>(slots_.size()));
-        // Slots are most of a viewer's memory, so they grow by less than a vector would.
+        // Slots are most of a viewer's memory, so they grow by less than a vector would, and
+        // through few sizes, so that what one viewer frees fits another.
         if (slots_.size() == slots_.capacity())
-            slots_.reserve(slots_.size() + slots_.size() / 8 + 16);
+            slots_.reserve(slots_.size() + slots_at_once * (1 + slots_.size() / 8 / slots_at_once));
         slots_.emplace_back();
     }
     const SlotIndex index = vacant_.back();
@@ -139,22 +138,6 @@ const PrivateLists* Viewer::private_lists(SlotIndex index) const {
     return lists != private_.end() ? &lists->second : nullptr;
 }
 
-void Viewer::forget_empty_lists(SlotIndex index) {
-    const auto lists = private_.find(index);
-    if (lists == private_.end()) return;
-    const auto large = large_.find(index);
-    lists->second.acknowledge(slots_[index].acked,
-                              large != large_.end() ? large->second.pending : 0);
-    if (lists->second.empty()) private_.erase(lists);
-}
-
-void Viewer::queue_large_fields(SlotIndex index, FieldMask fields, FieldMask initial) {
-    if (fields == 0) return;
-    LargeFields& large = large_[index];
-    large.pending |= fields;
-    large.initial |= fields & initial;
-}
-
 void Viewer::update_hot(SlotIndex index) {
     Slot& slot = slots_[index];
     const LaneMask hot = mirrors_[slot.actor].hot & slot.movable;
@@ -218,9 +201,7 @@ void Viewer::detach(Slot& slot) {
 
 void Viewer::close(SlotIndex index, Ending ending) {
     Slot& slot = slots_[index];
-    if (auto large = large_.extract(index); large && ending == Ending::torn_off) {
-        send_large_fields(index, large.mapped(), any_backlog);
-    }
+    end_large_fields(index, ending);
     const auto calls = calls_.extract(index);
     const bool call_waits = calls && (calls.mapped().last > slot.acked || slot.forced != 0);
     RecordHead head{.has_state = false};
@@ -277,149 +258,11 @@ void Viewer::vacate(SlotIndex index) {
     vacant_.push_back(index);
 }
 
-void Viewer::send_about(SlotIndex index, Channel channel, const BitWriter& message) {
-    outlet_.send_message(channel, message.bytes());
-    Calls& calls = calls_[index];
-    calls.last = now();
-    if (channel == Channel::reliable) calls.reliable_before = ++reliable_calls_;
-    slots_[index].sent = true;
-    mark_dirty(index);
-}
-
-void Viewer::send(SlotIndex index, const OutgoingCall& call) {
-    if (call.kind == OutgoingCall::Kind::receipt) {
-        receipts_.add(index, receipt_for(call.key), now());
-        return mark_dirty(index);
-    }
-    const bool event = call.kind == OutgoingCall::Kind::event;
-    const bool keyed = call.predictor == player_.id;
-    keyed_events_ += keyed ? 1 : 0;
-    const bool reliable = keyed || call.rpc->info->rpc.reliable;
-    // Large fields are state too, so they go first. An unreliable call is not worth a longer queue.
-    std::uint64_t follows = 0;
-    if (const auto large = large_.find(index); large != large_.end()) {
-        send_large_fields(index, large->second, reliable ? any_backlog : large_field_backlog);
-        if (large->second.pending != 0) return;
-        follows = calls_[index].reliable_before;
-    }
-    BitWriter message;
-    write_kind(event ? MessageKind::event : MessageKind::call, message);
-    Subject{now(), index, call.actor.id(), call.rpc->index}.write(message);
-    if (event) write_event_key(keyed ? call.key : PredictionKey{}, message);
-    write_buffer(call.arguments, message);
-    if (!reliable) message.write_number(follows);
-    send_about(index, reliable ? Channel::reliable : Channel::unreliable, message);
-}
-
-void Viewer::send_large_fields() {
-    if (large_.empty()) return;
-    // Each tick starts somewhere else, so that a field that always changes cannot shut out the
-    // rest.
-    auto next = std::next(large_.begin(), now().number % std::ssize(large_));
-    for (std::size_t left = large_.size(); left > 0; --left) {
-        send_large_fields(next->first, next->second, large_field_backlog);
-        if (++next == large_.end()) next = large_.begin();
-    }
-}
-
-void Viewer::send_large_fields(SlotIndex index, LargeFields& large, std::size_t most_backlog) {
-    while (large.pending != 0 && outlet_.backlog() < most_backlog) {
-        const FieldMask ahead = large.pending & ~large.passed;
-        const auto which =
-            static_cast<std::uint32_t>(std::countr_zero(ahead != 0 ? ahead : large.pending));
-        send_large_field(index, large, which);
-        large.pending &= ~field_bit(which);
-        large.initial &= ~field_bit(which);
-        large.passed = 2 * field_bit(which) - 1;
-    }
-}
-
-void Viewer::send_large_field(SlotIndex index, LargeFields& large, std::uint32_t which) {
-    const Slot& slot = slots_[index];
-    const Mirror& mirror = mirrors_[slot.actor];
-    const FieldLayout& field = mirror.layout->fields[which];
-    const auto earlier = large.sent_at.extract(which);
-    const bool allowed = ((slot.allowed | large.initial) & field_bit(which)) != 0;
-    if (!allowed && (mirror.layout->resetting & field_bit(which)) == 0) return;
-    BitWriter message;
-    write_kind(MessageKind::field, message);
-    Subject{now(), index, mirror.actor->id, which}.write(message);
-    if (message.write_flag(allowed)) {
-        const PrivateLists* own = private_lists(index);
-        mirror.packed[field.packed_index].write(field.format(), earlier ? earlier.mapped() : never,
-                                                own != nullptr ? own->of(which) : nullptr, message);
-        large.sent_at[which] = now();
-    }
-    send_about(index, Channel::reliable, message);
-}
-
 void Viewer::prefetch_packets() const {
     prefetch_items(ledger_.entries());
     prefetch_items(ledger_.versions());
     prefetch_items(news_);
     prefetch(&outlet_);
-}
-
-void Viewer::settle(Fate fate) {
-    require(!in_flight_.empty() && in_flight_.front().sequence == fate.sequence,
-            "a fate came out of order");
-    fate.delivered ? delivered(in_flight_.front()) : lost(in_flight_.front());
-    in_flight_.pop();
-}
-
-void Viewer::delivered(SentNote& note) {
-    for (const PacketNote::Item& item : note.items) prefetch(&slots_[item.slot]);
-    if (note.group) group_.acknowledge(note.tick);
-    const Part part = note.part.value_or(Part{});
-    if (note.part && parts_.delivered(part)) {
-        if (part.slot == group_slot) {
-            group_.acknowledge(part.tick);
-        } else {
-            note.whole.late = part.tick != note.tick;
-            note.items.insert(note.items.begin(), note.whole);
-        }
-    }
-    ledger_.enter(note);
-    for (const PacketNote::Item& item : note.items)
-        delivered(item, item.late ? part.tick : note.tick);
-    if (note.loading && note.tick >= loading_.since) loading_.level_acked = true;
-}
-
-void Viewer::delivered(const PacketNote::Item& item, Tick tick) {
-    Slot& slot = slots_[item.slot];
-    if (slot.state == Slot::State::vacant || tick <= slot.acked) return;  // About an earlier actor.
-    if (item.ends) {
-        vacate(item.slot);
-        return;
-    }
-    slot.acked = tick;
-    if (receipts_.any(item.slot)) receipts_.acknowledge(item.slot, tick);
-    if (item.announces_hot) slot.streamed = item.hot != 0;
-    if (slot.state != Slot::State::open) return;
-    if (!private_.empty()) forget_empty_lists(item.slot);
-    slot.sendable &= slot.allowed & ~(slot.member ? mirrors_[slot.actor].layout->predicted : 0);
-    slot.spawn_acked = true;
-    set_awaited(slot, false);
-    if (now() - tick <= slot.forced_at.age(now())) {
-        slot.forced = 0;
-        slot.announce_hot = false;
-    }
-    if (!slot.settled()) return;
-    dirty_.erase(item.slot);
-    parts_.drop(item.slot);
-    if (slot.streamed) ledger_.make_plain(item.slot, mirrors_[slot.actor]);
-}
-
-void Viewer::lost(const SentNote& note) {
-    if (note.part) parts_.lost(*note.part);
-    for (const PacketNote::Item& item : note.items) lost(item, note.tick);
-}
-
-void Viewer::lost(const PacketNote::Item& item, Tick tick) {
-    Slot& slot = slots_[item.slot];
-    if (slot.state == Slot::State::vacant || slot.sent_at != tick || slot.settled()) return;
-    slot.waiting_since = slot.acked;
-    dirty_.insert(item.slot);
 }
 
 std::size_t Viewer::memory() const {
@@ -429,8 +272,7 @@ std::size_t Viewer::memory() const {
                         ledger_.memory() + group_.memory() + receipts_.memory() + parts_.memory() +
                         calls_.size() * (map_node + sizeof(Calls)) +
                         large_.size() * (map_node + sizeof(LargeFields));
-    for (const SentNote& note : in_flight_.storage())
-        bytes += sizeof note + note.items.capacity() * sizeof(PacketNote::Item);
+    bytes += in_flight_.memory() + items_in_flight_.memory();
     for (const auto& [index, lists] : private_) bytes += map_node + lists.memory();
     for (const auto& [index, ending] : endings_) bytes += ending.bits.memory();
     bytes +=

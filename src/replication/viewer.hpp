@@ -8,6 +8,7 @@
 
 #include "core/recycling.hpp"
 #include "core/ring.hpp"
+#include "core/run_queue.hpp"
 #include "replication/group.hpp"
 #include "replication/ledger.hpp"
 #include "replication/messages.hpp"
@@ -70,9 +71,10 @@ struct Loading {
 };
 
 /// What the server keeps of a packet in flight.
-struct SentNote : PacketNote {
+struct SentNote : PacketHead {
+    /// Its first item is then the record that the part is of, and counts only if that is complete.
     std::optional<Part> part;
-    Item whole;  ///< The record that the part is of. It is an item only if the part completes it.
+    std::uint32_t items = 0;
     bool group = false;
     bool loading = false;
 };
@@ -188,10 +190,11 @@ private:
     void send_about(SlotIndex index, Channel channel, const BitWriter& message);
     void send_large_fields(SlotIndex index, LargeFields& large, std::size_t most_backlog);
     void send_large_field(SlotIndex index, LargeFields& large, std::uint32_t which);
-    void delivered(SentNote& note);
-    void delivered(const PacketNote::Item& item, Tick tick);
-    void lost(const SentNote& note);
-    void lost(const PacketNote::Item& item, Tick tick);
+    void end_large_fields(SlotIndex index, Ending ending);
+    void delivered(const SentNote& note, std::span<const PacketItem> items);
+    void delivered(const PacketItem& item, Tick tick);
+    void lost(const SentNote& note, std::span<const PacketItem> items);
+    void lost(const PacketItem& item, Tick tick);
     void forget_empty_lists(SlotIndex index);
 
     ViewerIndex index_;
@@ -199,12 +202,14 @@ private:
     Outlet& outlet_;
     std::vector<Mirror>& mirrors_;
 
-    std::vector<Slot> slots_;
+    std::vector<Slot, LineAllocator<Slot>> slots_;
     std::vector<News> news_;  // Changes wait here, to be handled with the rest of its work.
     std::vector<SlotIndex> vacant_;
     BitSet dirty_;
     Ledger ledger_;
-    Ring<SentNote> in_flight_;
+    // With room for a hitch of half a second, so that one does not add to a full server's memory.
+    Ring<SentNote, 16> in_flight_;
+    RunQueue<PacketItem> items_in_flight_;
     GroupSender group_;
     bool group_due_ = false;
     PartSender parts_;

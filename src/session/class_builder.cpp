@@ -25,6 +25,7 @@ ClassBuilder& ClassBuilder::on_begin(std::function<void(Actor)> function) {
 
 ClassBuilder& ClassBuilder::on_tick(std::function<void(Actor, Step&)> function,
                                     const TickOptions& options) {
+    if (info_->on_tick) info_->mistake = "it has two on_tick handlers";
     info_->on_tick = std::move(function);
     info_->tick = options;
     return *this;

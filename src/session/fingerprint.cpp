@@ -42,7 +42,8 @@ Fingerprint::Fingerprint(const Catalog& catalog) {
     for (const LevelInfo& level : catalog.description.levels) add_level(catalog, level);
     for (const ContextInfo& context : catalog.description.contexts) {
         if (context.layout || context.write)
-            add(context.name, context.layout ? context.layout(context.object()) : "");
+            add(context.name,
+                context.codec + (context.layout ? context.layout(context.object()) : ""));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/ring.hpp"
-#include "transport/byte_queue.hpp"
+#include "core/run_queue.hpp"
 #include "transport/packet.hpp"
 
 namespace ft {
@@ -33,7 +33,7 @@ private:
         return channel == Channel::reliable ? reliable_ : unreliable_;
     }
 
-    ByteQueue bytes_;
+    detail::RunQueue<std::uint8_t> bytes_;
     detail::Ring<Entry> entries_;
     Backlog reliable_;
     Backlog unreliable_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ring.hpp"
-#include "transport/byte_queue.hpp"
+#include "core/run_queue.hpp"
 #include "transport/packet_format.hpp"
 
 namespace ft {
@@ -36,7 +36,7 @@ private:
     };
 
     Channel channel_;
-    ByteQueue bytes_;
+    detail::RunQueue<std::uint8_t> bytes_;
     detail::Ring<Piece> pieces_;
     std::uint64_t begin_ = 0;
     std::size_t messages_ = 0;

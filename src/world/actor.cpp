@@ -200,8 +200,8 @@ void Actor::set_owner(Player player) const {
     if (ActorRecord* actor = governed(*this)) detail::set_owner(*actor, Access::record(player));
 }
 
-void Actor::set_owner(Actor actor) const {
-    if (ActorRecord* self = governed(*this)) set_owning_actor(*self, living(actor));
+void Actor::set_owning_actor(Actor actor) const {
+    if (ActorRecord* self = governed(*this)) detail::set_owning_actor(*self, living(actor));
 }
 
 Actor Actor::owning_actor() const {

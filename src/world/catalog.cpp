@@ -171,6 +171,7 @@ Mistake add_class(Catalog& catalog, const ClassInfo& info) {
     layout.index = static_cast<std::uint32_t>(catalog.classes.size() - 1);
     if (!info.options.server_only) ++catalog.shared_classes;
     Mistake mistake = lay_out(layout, info, catalog.description, catalog.switches);
+    if (mistake.empty() && !info.mistake.empty()) mistake = ": " + info.mistake;
     if (mistake.empty()) mistake = check_class_options(layout);
     if (mistake.empty()) mistake = check_hitboxes(layout);
     if (mistake.empty())

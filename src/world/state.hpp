@@ -248,6 +248,9 @@ struct Access {
                                                                               : nullptr;
     }
 
+    /// Without a look at the record, which may be another actor's by now.
+    static const ActorRecord* last_record(const Actor& actor) { return actor.record_; }
+
     static PlayerRecord* record(const Player& player) {
         return player.record_ != nullptr && player.record_->id == player.id_ ? player.record_
                                                                              : nullptr;

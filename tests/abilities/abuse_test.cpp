@@ -20,7 +20,7 @@ StepRule hit(bool to_target = false) {
 
 TEST(Abuse, LateStampsDoNotRaiseTheRateOfAnAbilityThatTakesTime) {
     Duel duel(with({{.name = "Swing",
-                     .policy = Policy::server_only,
+                     .policy = AbilityPolicy::server_only,
                      .steps = {{.kind = StepKind::wait, .amount = 300ms}, hit()}}}),
               {}, over(), {});
     const Faults slow{.latency = 450ms};
@@ -109,7 +109,7 @@ TEST(Abuse, RulesTooLargeToSendOnJoinAreAMistakeThatNamesTheLimit) {
 
 struct Channel {
     static Next start(Run& run) { return run.wait(forever); }
-    static void stop(Run& run, Ending /*how*/) {
+    static void stop(Run& run, AbilityEnding /*how*/) {
         run.commit_cooldown();
         for (const Actor& target : run.targets()) run.apply("Hit", target);
     }
@@ -150,7 +150,8 @@ struct Vanish {
 
 TEST(EndingAnActor, IsSafeFromItsOwnLocalAbility) {
     Duel duel(with({}), [](Game& game) {
-        ability<Vanish>(game, "Vanish", {.policy = Policy::local_only}).step("go", &Vanish::start);
+        ability<Vanish>(game, "Vanish", {.policy = AbilityPolicy::local_only})
+            .step("go", &Vanish::start);
     });
     abilities(duel.dummy).grant("Vanish");
     EXPECT_EQ(abilities(duel.dummy).activate("Vanish").verdict(), Verdict::accepted);

@@ -209,7 +209,7 @@ TEST(Activation, WhileItRunsIsRefusedRetriggersOrAddsAnInstance) {
 
 TEST(Activation, OfALocalOnlyAbilityNeverLeavesItsOwner) {
     Bout bout(with_abilities({{.name = "Wave",
-                               .policy = Policy::local_only,
+                               .policy = AbilityPolicy::local_only,
                                .cooldown = 60s,
                                .steps = {{StepKind::montage, "Wave", {}, 60s}}}}));
     bout.mine().activate("Wave");
@@ -290,7 +290,7 @@ TEST(Costs, CanBePaidAgainAndAgainWithACooldownFromTheEnd) {
                          [](ft::Run& run) {
                              return run.commit_cost() ? run.wait(60ms, second) : run.end();
                          },
-                         [](ft::Run& run, Ending) { EXPECT_TRUE(run.commit_cooldown()); }}));
+                         [](ft::Run& run, AbilityEnding) { EXPECT_TRUE(run.commit_cooldown()); }}));
     bout.truth().activate("Act");
     const Reading state = [](AbilitySystem it) {
         return words(it.attribute("Mana"), readiness("Act")(it));

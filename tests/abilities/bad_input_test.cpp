@@ -243,7 +243,7 @@ std::vector<std::function<void(Game&)>> callbacks(const Meddle& meddle) {
                 meddle(run.avatar());
                 return run.end();
             }}),
-            following({act, {}, [=](ft::Run& run, Ending) { meddle(run.avatar()); }})};
+            following({act, {}, [=](ft::Run& run, AbilityEnding) { meddle(run.avatar()); }})};
 }
 
 /// On a listen server, where listeners run with authority too.
@@ -335,7 +335,7 @@ TEST(Runaways, AreStoppedAndReportedAndPlayGoesOn) {
         }}),
         following({[](ft::Run& run) { return run.end(); },
                    {},
-                   [](ft::Run& run, Ending) { run.self().activate("Act"); }})};
+                   [](ft::Run& run, AbilityEnding) { run.self().activate("Act"); }})};
     int number = 0;
     for (const Duel::Describe& loop : loops) {
         SCOPED_TRACE(number++);

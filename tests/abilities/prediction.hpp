@@ -51,6 +51,12 @@ inline void say(const Run& run, std::string line) {
     if (lines != nullptr && !run.step().resimulating()) lines->push_back(std::move(line));
 }
 
+inline void note_delegates(const Prediction& prediction, Lines& fired) {
+    prediction.on_accepted([&] { fired.emplace_back("accepted"); })
+        .on_rejected([&](Verdict why) { fired.push_back(to_string(why)); })
+        .on_caught_up([&] { fired.emplace_back("caught up"); });
+}
+
 inline void listen_to_steps(Duel& duel) {
     for (World* world : {&duel.bed.world(), &duel.owner.world()})
         world->set_context(duel.heard[world]);

@@ -18,10 +18,10 @@ Rules armoury() {
               .targeting = {.range = 10, .max_targets = 2, .needs = {.none = {"State.Warded"}}},
               .steps = {{Kind::cue, "Cue.Cast"}, on_target("Cut")}},
              {.name = "Smite",
-              .security = Security::server_only,
+              .security = AbilitySecurity::server_only,
               .steps = {wait_for(1s), on_target("Cut")}},
              {.name = "Duty",
-              .security = Security::server_only,
+              .security = AbilitySecurity::server_only,
               .steps = {{Kind::wait_target}, on_target("Cut")}}}});
 }
 

@@ -245,7 +245,7 @@ TEST(Completeness, WhatAnotherActorDoesInAnswerIsTheServers) {
 
 TEST(Completeness, WhatFollowsFromTheServersOwnAbilityIsTheServers) {
     Duel duel(rules_with({.abilities = {{.name = "Pray",
-                                         .policy = Policy::server_initiated,
+                                         .policy = AbilityPolicy::server_initiated,
                                          .owns = {"State.Casting"},
                                          .steps = {wait_for(1s)}},
                                         {.name = "Glow",

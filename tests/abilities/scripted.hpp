@@ -8,7 +8,7 @@ namespace ft::test {
 struct Plan {
     std::function<Next(Run&)> first;
     std::function<Next(Run&)> second;
-    std::function<void(Run&, Ending)> last;
+    std::function<void(Run&, AbilityEnding)> last;
     /// Where the server notes the later steps, as "second@3" on the third tick after the start.
     Lines* steps = nullptr;
 };
@@ -19,7 +19,7 @@ struct Scripted {
     static Next second(Run& run) { return note(run, "second", plan_of(run).second); }
     static Next third(Run& run) { return note(run, "third", {}); }
     static Next undescribed(Run& run) { return run.end(); }
-    static void last(Run& run, Ending ending) {
+    static void last(Run& run, AbilityEnding ending) {
         if (plan_of(run).last) plan_of(run).last(run, ending);
     }
 

@@ -371,6 +371,8 @@ TEST(Tasks, MoveThroughTheMoverUntilTheyAreCancelled) {
     EXPECT_EQ(bout.shown(place, runner), "2.00");
     mine.activate("Act");
     bout.predict(3);
+    const std::array forces = mine.avatar().get<Mover>().forces;
+    EXPECT_GE(std::ranges::max(forces, {}, &Force::tag).tag, 1U << 31) << "the game's are below";
     mine.cancel("Act");
     EXPECT_EQ(bout.shown(place, runner), "2.60");
 }

@@ -141,6 +141,23 @@ TEST_F(SteadyTick, AllocatesNothingToCorrectAPrediction) {
     EXPECT_GT(clients[0]->stats().corrections, 30U);
 }
 
+TEST_F(SteadyTick, AllocatesNothingOnTheServerToPatchAKeyedList) {
+    bed.pause(bed.server());  // It is updated here, to be counted by itself.
+    std::size_t on_the_server = 0;
+    for (int tick = 0; tick < 20 * tick_rate; ++tick) {
+        for (const Actor mule : bed.world().actors<Bag>()) mule.edit<Bag>().items[1] = tick % 8;
+        const Time now = bed.server().next_tick_time();
+        const std::size_t before = allocations_so_far();
+        bed.server().update(now);
+        if (tick >= 10 * tick_rate) on_the_server += allocations_so_far() - before;
+        bed.run_ticks(1);
+    }
+    EXPECT_EQ(on_the_server, 0U);
+    EXPECT_EQ(clients[0]->world().actors<Bag>().count(), 20U);
+    for (const Actor mule : clients[0]->world().actors<Bag>())
+        EXPECT_LT(mule.get<Bag>().items.at(1), 8);
+}
+
 TEST_F(SteadyTick, IsNotOneWithASpawn) {
     EXPECT_GT(allocations_in_ten_seconds([this] { bed.world().spawn("Bird").destroy(); }), 0U);
 }

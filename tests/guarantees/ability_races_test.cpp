@@ -102,11 +102,7 @@ ft::Prediction pay_and_turn_back(Haunting& game) {
     const ft::Prediction payment = game.at(game.owner).activate("Pay");
     game.bed.run(200ms);
     game.bed.pause(game.bed.server(), false);
-    ft::Tick newest = game.owner.world().tick();
-    EXPECT_TRUE(game.bed.run_until([&] {
-        const ft::Tick tick = game.owner.world().tick();
-        return tick < std::exchange(newest, tick);
-    }));
+    EXPECT_TRUE(run_until_turned_back(game.bed, game.owner));
     EXPECT_EQ(game.at(game.owner).attribute("Coins"), 100);
     return payment;
 }

@@ -354,11 +354,7 @@ void hide_after_a_stall(ft::Duration stall, ft::Duration hitch) {
     bed.pause(bed.server());
     bed.run(stall);
     bed.pause(bed.server(), false);
-    ft::Tick newest = guest.client.world().tick();
-    ASSERT_TRUE(bed.run_until([&] {
-        const ft::Tick tick = guest.client.world().tick();
-        return tick < std::exchange(newest, tick);
-    }));
+    ASSERT_TRUE(run_until_turned_back(bed, guest.client));
     hero.set_switch("dark", true);
     ASSERT_TRUE(bed.run_until([&] { return guest.copy(hero).get<Secret>().code == 0; }));
     bed.pause(guest.client);

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 constexpr int goal = 10;
-constexpr RunOptions until_stuck{.duration = 60s};  // Only bounds a test that is failing.
+constexpr LoopOptions until_stuck{.duration = 60s};  // Only bounds a test that is failing.
 
 struct Input {
     bool forward = false;

@@ -323,7 +323,7 @@ TEST(LagCompensation, WhatTheShooterPredictsIsNotRewoundAndCarriesItsRiders) {
 TEST(LagCompensation, AWeaponSharesTheViewOfItsPlayer) {
     Range range;
     const ft::Actor turret = range.bed.world().spawn("Turret");
-    turret.set_owner(range.hero);
+    turret.set_owning_actor(range.hero);
     turret.set_remote_role(ft::Role::autonomous_proxy);
     range.bed.run(1s);
     const int tick = static_cast<int>(range.bed.world().tick().number);

@@ -34,7 +34,7 @@ TEST(Relevancy, AnOwnerOnlyActorFollowsItsChainOfOwners) {
     const Guest second(bed);
     const ft::Actor hero = bed.world().spawn("Hero");
     const ft::Actor thing = bed.world().spawn("Thing");
-    thing.set_owner(hero);
+    thing.set_owning_actor(hero);
     for (const Guest* owner : {&first, &second}) {
         hero.set_owner(owner->player);
         bed.run(moment);
@@ -50,8 +50,8 @@ TEST(Relevancy, AFollowerComesAndGoesWithItsOwnerOrParent) {
         const Guest guest(bed);
         const ft::Actor hero = bed.world().spawn("Hero", at(100));
         const std::vector<ft::Actor> things = spawn_many(bed, "Thing", 2, at(5000));
-        attached ? things[0].attach_to(hero) : things[0].set_owner(hero);
-        attached ? things[1].attach_to(things[0]) : things[1].set_owner(things[0]);
+        attached ? things[0].attach_to(hero) : things[0].set_owning_actor(hero);
+        attached ? things[1].attach_to(things[0]) : things[1].set_owning_actor(things[0]);
         for (const double x : {0, 100, 0, 100}) {
             guest.look_from(x);
             const auto apart = [&] {
@@ -74,7 +74,7 @@ TEST(Relevancy, AFollowerIsConcealedWithItsOwner) {
     const Guest guest(bed);
     const ft::Actor spy = bed.world().spawn("Spy");
     const ft::Actor gun = bed.world().spawn("Thing");
-    gun.set_owner(spy);
+    gun.set_owning_actor(spy);
     bed.run(moment);
     ASSERT_TRUE(guest.has(gun));
     spy.set_switch("cloak", true);
@@ -103,7 +103,7 @@ TEST(Relevancy, ALoopOfParentsAndOwnersDoesNoHarm) {
     const std::vector<ft::Actor> things = spawn_many(bed, "Thing", 2);
     bed.run(moment);
     things[0].attach_to(things[1]);
-    things[1].set_owner(things[0]);
+    things[1].set_owning_actor(things[0]);
     bed.run(moment);
     EXPECT_TRUE(guest.has(things[0]) && guest.has(things[1]));
     EXPECT_TRUE(converged(bed));

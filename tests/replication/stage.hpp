@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "foretick/core/random.hpp"
@@ -92,6 +93,15 @@ inline testing::AssertionResult converged(ft::TestBed& bed) {
     const ft::Result<> result = bed.converged();
     if (result) return testing::AssertionSuccess();
     return testing::AssertionFailure() << result.error().message;
+}
+
+/// Runs until the client's clock goes back, as it does after the server has stalled.
+[[nodiscard]] inline bool run_until_turned_back(ft::TestBed& bed, const ft::Client& client) {
+    ft::Tick newest = client.world().tick();
+    return bed.run_until([&] {
+        const ft::Tick tick = client.world().tick();
+        return tick < std::exchange(newest, tick);
+    });
 }
 
 /// Changes the value of every actor of the class on every tick, to one that cannot be guessed.

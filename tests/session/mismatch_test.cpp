@@ -58,6 +58,18 @@ TEST(Mismatch, BothSidesNameTheFirstDifference) {
     expect_refusal(described({.extra_class = "Dog"}), described(), "only the server has class Dog");
 }
 
+TEST(Mismatch, AContextDiffersByItsLayoutAndByItsCodec) {
+    const auto with_brain = [](const std::string& layout, const std::string& codec) {
+        Game game = described();
+        game.context<Brain>("the brain")
+            .layout([layout](const Brain& /*brain*/) { return layout; })
+            .send_on_join({codec, [](const Brain&, BitWriter&) {}, [](Brain&, BitReader&) {}});
+        return game;
+    };
+    expect_refusal(with_brain("small", "1"), with_brain("large", "1"), "the brain differs");
+    expect_refusal(with_brain("small", "1"), with_brain("small", "2"), "the brain differs");
+}
+
 TEST(Mismatch, TheDifferenceIsFoundAtTheEndOfALargeGame) {
     const auto large = [](int classes, const Variant& variant) {
         Game game = described(variant);

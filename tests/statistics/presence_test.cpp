@@ -91,7 +91,7 @@ TEST_F(Presence, NamesTheLeader) {
     const ft::Actor hat = spawn("Crate");
     const ft::Actor gun = spawn("Gun");
     hat.attach_to(spy);
-    gun.set_owner(spy);
+    gun.set_owning_actor(spy);
     const std::string leader = "lacks it: its parent or owner, actor " +
                                std::to_string(spy.id().index) + "." +
                                std::to_string(spy.id().generation) + ", is ";

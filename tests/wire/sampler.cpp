@@ -155,7 +155,7 @@ ft::Rules rules() {
                     {.name = "Judge", .executions = {{"Judge"}}}},
         .abilities = {{.name = "Beam", .cost = {{"Mana", ft::from_curve("Power")}}, .cooldown = 1s},
                       {.name = "Reflex",
-                       .policy = ft::Policy::server_initiated,
+                       .policy = ft::AbilityPolicy::server_initiated,
                        .triggers = {{"Event.Go"}},
                        .steps = {{.amount = 100ms}}}},
         .montages = {{"Cast", 0.5, {{.name = "All"}}, {{"Peak", 0.25}}}}};

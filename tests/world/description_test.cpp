@@ -69,6 +69,22 @@ TEST(Description, ABadRangeNamesItsClassAndField) {
               ": ft::Range is for integers and enums; use ft::Fixed");
 }
 
+TEST(Description, AHandlerThatWouldReplaceAnotherIsAMistake) {
+    const auto twice = [](const std::function<void(ClassBuilder)>& add_handler) {
+        Game game = empty_game();
+        game.input<Item>().field("count", &Item::count);
+        game.component<Body>("Body").in_every_class(add_handler);
+        const ClassBuilder hero = game.actor<Body>("Hero");
+        EXPECT_EQ(mistake_in(game), "none");
+        add_handler(hero);
+        return mistake_in(game);
+    };
+    EXPECT_EQ(twice([](ClassBuilder type) { type.on_tick([](Actor, Step&) {}); }),
+              "class Hero: it has two on_tick handlers");
+    EXPECT_EQ(twice([](ClassBuilder type) { type.on_input([](Actor, const Item&, Step&) {}); }),
+              "class Hero: it has two on_input handlers");
+}
+
 TEST(Description, ABadStepNamesItsClassAndField) {
     EXPECT_EQ(with_field(&Body::level, Fixed{0, 9, 1}),
               ": ft::Fixed is for float and double; use ft::Range");

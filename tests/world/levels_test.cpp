@@ -112,7 +112,7 @@ TEST_F(Levels, AChangeEndsAllButTheStatesAndWhatIsCarried) {
     const Actor hero = bed.world().spawn("Hero", Count{9});
     bed.player(client).control(hero);
     bed.world().spawn("Sign").attach_to(hero);
-    bed.world().spawn("Hero").set_owner(hero);
+    bed.world().spawn("Hero").set_owning_actor(hero);
     bed.run(1s);
     const Actor pawn = client.pawn();
     const ActorId old_door = placed("door").id();

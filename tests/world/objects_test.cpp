@@ -73,8 +73,8 @@ TEST_F(Objects, HandingOverMovesAllThatOnlyTheOwnerSeesDownTheChain) {
     const Actor hero = bed.world().spawn("Thing", Quest{"find the ring"});
     const Actor gun = spawn();
     const Actor diary = spawn("Diary");
-    gun.set_owner(hero);
-    diary.set_owner(gun);
+    gun.set_owning_actor(hero);
+    diary.set_owning_actor(gun);
     diary.attach_to(gun);
     const auto give = [&](const Client& to, const Client& from) {
         bed.player(to).control(hero);
@@ -116,7 +116,7 @@ TEST_F(Objects, AnEndTakesSubObjectsWithItAndFreesTheRest) {
     const Actor rune = spawn("Rune");
     const Actor moved = spawn("Rune");
     hero.set_owner(bed.player(ann));
-    hat.set_owner(hero);
+    hat.set_owning_actor(hero);
     for (const Actor actor : {hat, rune, moved}) actor.attach_to(hero);
     spawn("Rune").attach_to(rune);
     bed.run(1s);
@@ -139,7 +139,7 @@ TEST_F(Objects, AChainHoldsSixteenActorsAndNoLoop) {
     while (chain.size() < max_chain_length) {
         const Actor next = spawn();
         next.attach_to(chain.back());
-        next.set_owner(chain.back());
+        next.set_owning_actor(chain.back());
         chain.push_back(next);
     }
     chain.front().set_owner(bed.player(ann));
@@ -149,7 +149,7 @@ TEST_F(Objects, AChainHoldsSixteenActorsAndNoLoop) {
          {std::pair{extra, chain.back()}, std::pair{chain.front(), extra},
           std::pair{chain.front(), chain[3]}, std::pair{extra, extra}}) {
         below.attach_to(above);
-        below.set_owner(above);
+        below.set_owning_actor(above);
         EXPECT_FALSE(below.parent() || below.owning_actor());
     }
     EXPECT_EQ(problems(bed),
@@ -190,7 +190,7 @@ void meddle(TestBed& bed, std::vector<Actor>& actors, Random& random) {
         case 0: return actor.destroy();
         case 1: return actor.attach_to(any(actors));
         case 2: return actor.attach_to({});
-        case 3: return actor.set_owner(any(actors));
+        case 3: return actor.set_owning_actor(any(actors));
         case 4: return actor.set_owner(player);
         case 5: return player.control(actor);
         case 6: return actor.set_remote_role(static_cast<Role>(number % 4));

@@ -50,7 +50,7 @@ struct UserData {
 
     friend bool operator==(const UserData&, const UserData&) = default;
 
-    static constexpr std::uint32_t broken = 1;
+    static constexpr std::uint32_t broken = 1;  ///< The library's own.
 
     std::uint32_t type = 0;  ///< A hash of its layout, or zero for none.
     std::vector<std::uint8_t> bytes{};

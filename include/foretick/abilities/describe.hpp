@@ -35,7 +35,7 @@ struct AbilityCode {
     std::function<Verdict(AbilitySystem)> check;
     std::function<void(Run&)> pay;
     std::function<bool(AbilitySystem, const TargetData&)> check_target;
-    std::function<void(void*, Run&, Ending)> on_end;
+    std::function<void(void*, Run&, AbilityEnding)> on_end;
 };
 
 AbilityCode& add_code(Game& game, AbilityCode code);
@@ -78,7 +78,8 @@ public:
     AbilitySetup& after_tag(std::string tag, std::function<void(const TagChange&)> hook);
     AbilitySetup& after_effect(std::function<void(const EffectChange&)> hook);
 
-    // For showing the game: they run where it is shown, once, and never in a resimulation.
+    // For showing the game: they run where it is shown, once, and never in a resimulation. Each
+    // may be given several times, and all run.
 
     AbilitySetup& on_attribute(std::string attribute,
                                std::function<void(const AttributeChange&)> listener);
@@ -135,8 +136,8 @@ public:
         return *this;
     }
 
-    /// `void (Run&, Ending)`. It is part of the simulation, so a rejection needs none: that is
-    /// rolled back.
+    /// `void (Run&, AbilityEnding)`. It is part of the simulation, so a rejection needs none: that
+    /// is rolled back.
     template <class Function>
     AbilityBuilder& on_end(Function function) {
         code_->on_end = bound(function);
@@ -160,7 +161,7 @@ private:
 
 /// An ability in C++: a plain struct whose member functions are its steps. It pays nothing until it
 /// commits. If the game's rules have an ability of this name, that takes the place of `rule`. With
-/// `Policy::server_only` here, clients may be built without it.
+/// `AbilityPolicy::server_only` here, clients may be built without it.
 template <class Ability>
 AbilityBuilder<Ability> ability(Game& game, std::string name, AbilityRule rule = {}) {
     rule.name = std::move(name);

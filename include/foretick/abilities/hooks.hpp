@@ -112,9 +112,9 @@ struct AbilityChange {
     Actor actor{};
     std::string_view ability{};
     RunHandle run = RunHandle::none;
-    std::optional<Ending> ending{};  ///< Nothing for the start.
-    std::string_view event{};        ///< At the start, if one triggered it.
-    Payload payload{};               ///< At the start.
+    std::optional<AbilityEnding> ending{};  ///< Nothing for the start.
+    std::string_view event{};               ///< At the start, if one triggered it.
+    Payload payload{};                      ///< At the start.
     /// Undecided while it is only predicted. A rejection says why.
     Prediction outcome{};
 };

@@ -162,10 +162,15 @@ struct EffectRule {
 };
 
 /// Where an ability runs.
-enum class Policy : std::uint8_t { local_predicted, local_only, server_only, server_initiated };
+enum class AbilityPolicy : std::uint8_t {
+    local_predicted,
+    local_only,
+    server_only,
+    server_initiated
+};
 
 /// What a client may ask for.
-enum class Security : std::uint8_t {
+enum class AbilitySecurity : std::uint8_t {
     client_or_server,
     server_only_execution,    ///< It may end the ability, but not start it.
     server_only_termination,  ///< It may start the ability, but not end it.
@@ -237,10 +242,10 @@ struct StepRule {
 /// Something that an actor can do, with what it costs and what stops it.
 struct AbilityRule {
     Name name{};
-    Policy policy = Policy::local_predicted;
+    AbilityPolicy policy = AbilityPolicy::local_predicted;
     /// For a passive or one with triggers, the default means `server_only` unless it has an
     /// `input`.
-    Security security = Security::client_or_server;
+    AbilitySecurity security = AbilitySecurity::client_or_server;
     bool predicted = true;  ///< If not, the owner sees it run but never runs a step.
     Instancing instancing = Instancing::one;
 

@@ -21,7 +21,7 @@ struct Turn;
 }  // namespace detail::abilities
 
 /// Why a running ability is over.
-enum class Ending : std::uint8_t {
+enum class AbilityEnding : std::uint8_t {
     ended,
     cancelled,
     timed_out,  ///< It waited for the client for longer than its rule's patience.
@@ -68,7 +68,7 @@ private:
     friend class detail::abilities::Runner;
 
     Run* run_ = nullptr;
-    std::optional<Ending> ending_;
+    std::optional<AbilityEnding> ending_;
     Tick due_ = detail::abilities::no_tick;
     std::size_t count_ = 0;
     std::array<detail::abilities::WaitState, detail::abilities::max_waits> waits_{};
@@ -150,8 +150,8 @@ public:
     void set_montage_rate(double rate);
     void stop_montage();
 
-    /// A force on the avatar's `Mover`, in world space and the game's units. It stops if the
-    /// ability is cancelled.
+    /// A force on the avatar's `Mover`, in world space and the game's units. It takes the place of
+    /// this run's last one, and stops if the ability is cancelled.
     void push(glm::dvec3 velocity, const Magnitude& time, Force::Kind kind = Force::Kind::replace);
 
     /// Predicted, as in any prediction window.

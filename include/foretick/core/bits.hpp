@@ -50,7 +50,7 @@ public:
     void clear() { bits_ = 0; }
 
     [[nodiscard]] std::size_t bit_count() const { return bits_; }
-    /// The bytes that it has allocated.
+    /// The library's own: the bytes that it has allocated.
     [[nodiscard]] std::size_t memory() const { return buffer_.capacity(); }
 
     /// Padded with zero bits to a whole byte. Valid until the next write.

@@ -22,11 +22,12 @@ enum class PlayerId : std::uint32_t { none = 0 };
 enum class Group : std::uint32_t { none = 0 };
 
 /// The identity of a predicted action. Client and server derive the same keys without sending them.
+/// A game compares keys and makes dependent ones. The rest is the library's own.
 struct PredictionKey {
     /// What began the chain of actions that a key belongs to.
     enum class Origin : std::uint8_t { none, command, input, server };
 
-    /// Its bits are the library's own: the origin (2), the root's number (32) and a path (30).
+    /// In bits: the origin (2), the root's number (32) and a path (30).
     std::uint64_t current = 0;
     std::uint64_t base = 0;  ///< The key that this one falls with, or zero.
 

@@ -13,7 +13,7 @@ namespace ft {
 template <class T>
 class Struct {
 public:
-    using Described = T;
+    using Described = T;  ///< The library's own, like `format`.
 
     template <class Member, class Owner, class Spec = Exact>
     Struct& field(std::string name, Member Owner::* member, const Spec& spec = {}) {

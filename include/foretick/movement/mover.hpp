@@ -71,7 +71,7 @@ struct Force {
     Tick end{};  ///< The first tick on which it no longer acts.
     Kind kind = Kind::add;
     bool fades = false;     ///< Weakens evenly, to nothing at its end.
-    std::uint32_t tag = 0;  ///< Your name for it, if not zero.
+    std::uint32_t tag = 0;  ///< Your name for it, if not zero. From 2^31 up, the library's own.
 };
 
 inline constexpr std::size_t max_forces = 4;
@@ -88,7 +88,7 @@ struct Mover {
     MoveShape shape{};
     std::array<Force, max_forces> forces{};  ///< Oldest first.
 
-    /// Where this machine last saw the base, and when: for its speed, and in case it ends.
+    /// The library's own: where this machine last saw the base, and when.
     Pose base_pose{};
     Tick base_seen{};
 

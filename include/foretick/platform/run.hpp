@@ -24,7 +24,7 @@ namespace ft {
                                      const ClientOptions& options = {});
 
 /// For the ready loop.
-struct RunOptions {
+struct LoopOptions {
     std::optional<Duration> duration{};  ///< By default, until something ends it.
     double frame_rate = 60;              ///< Of the drawing function. From 1 to 1,000.
 };
@@ -37,10 +37,11 @@ using Draw = std::function<void(const View&)>;
 // the client's connection was refused or lost, or if the duration passed before it was admitted.
 
 /// `draw` shows the host's view.
-Result<> run(Server& server, const Draw& draw = {}, const RunOptions& options = {});
-Result<> run(Client& client, const Draw& draw = {}, const RunOptions& options = {});
+Result<> run(Server& server, const Draw& draw = {}, const LoopOptions& options = {});
+Result<> run(Client& client, const Draw& draw = {}, const LoopOptions& options = {});
 /// Both in one process. `draw` shows the client's view.
-Result<> run(Server& server, Client& client, const Draw& draw = {}, const RunOptions& options = {});
+Result<> run(Server& server, Client& client, const Draw& draw = {},
+             const LoopOptions& options = {});
 
 /// The loop behind those, for anything else: it calls `update(now)` until that returns false.
 /// Returns false if a signal ended it.

@@ -236,14 +236,16 @@ public:
     [[nodiscard]] T& value() const { return *static_cast<T*>(info_->object()); }
 
     /// Runs on the server's copy before it starts. A failure is a mistake in the description.
-    ContextBuilder& prepare(Result<> (*function)(T&)) {
-        info_->prepare = [function](void* self) { return function(*static_cast<T*>(self)); };
+    ContextBuilder& prepare(std::function<Result<>(T&)> function) {
+        info_->prepare = [function = std::move(function)](void* self) {
+            return function(*static_cast<T*>(self));
+        };
         return *this;
     }
 
     /// Text that must be equal on a client and its server, like the rest of the description.
-    ContextBuilder& layout(std::string (*function)(const T&)) {
-        info_->layout = [function](const void* self) {
+    ContextBuilder& layout(std::function<std::string(const T&)> function) {
+        info_->layout = [function = std::move(function)](const void* self) {
             return function(*static_cast<const T*>(self));
         };
         return *this;
@@ -253,6 +255,7 @@ public:
     /// actor.
     ContextBuilder& send_on_join(const Codec<T>& codec) {
         detail::Format format = detail::codec_format(codec);
+        info_->codec = std::move(format.codec);
         info_->write = std::move(format.write);
         info_->read = std::move(format.read);
         return *this;

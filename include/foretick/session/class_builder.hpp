@@ -35,7 +35,8 @@ public:
     /// have several, like `on_end`, and they run in order.
     ClassBuilder& on_begin(std::function<void(Actor)> function);
 
-    /// Runs with authority, and predicted on an autonomous proxy.
+    /// Runs with authority, and predicted on an autonomous proxy. A class has at most one, like
+    /// `on_input`; a second is a mistake in the description.
     ClassBuilder& on_tick(std::function<void(Actor, Step&)> function,
                           const TickOptions& options = {});
 
@@ -47,6 +48,7 @@ public:
     template <class Function>
     ClassBuilder& on_input(Function function) {
         using Input = detail::MessageOf<Function>;
+        if (info_->on_input.run) info_->mistake = "it has two on_input handlers";
         info_->on_input = {
             detail::type_key<Input>(),
             [function = std::move(function)](Actor actor, const void* input, Step& step) {

@@ -33,7 +33,8 @@ struct ActorRecord;
 /// working until the end of the tick in which it ended, as do the references that they gave.
 ///
 /// What changes an actor's place in the world (ending, owning, attaching and so on) takes
-/// authority. On a proxy it does nothing, so that shared game code need not ask.
+/// authority. On a proxy it does nothing, so that shared game code need not ask. The exceptions are
+/// `destroy` and `teleport` in predicted code, on an actor that this client predicts.
 class Actor {
 public:
     Actor() = default;
@@ -99,14 +100,15 @@ public:
     /// An empty handle leaves the actor without an owner. An old owner's control ends.
     void set_owner(Player player) const;
     /// From now on this actor belongs to whoever owns `actor`.
-    void set_owner(Actor actor) const;
+    void set_owning_actor(Actor actor) const;
     [[nodiscard]] Actor owning_actor() const;
 
     /// An attached actor is relevant and concealed with its parent. An empty handle detaches.
     void attach_to(Actor parent) const;
     [[nodiscard]] Actor parent() const;
 
-    /// For `when::in_group` and `when::switched`. Every switch starts off.
+    /// For `when::in_group` and `when::switched`. Every switch starts off. Neither is sent, so a
+    /// client's copy is in no group.
     void set_group(Group group) const;
     [[nodiscard]] Group group() const;
     void set_switch(std::string_view name, bool on) const;

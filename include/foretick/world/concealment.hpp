@@ -8,7 +8,7 @@ namespace ft {
 /// player now. False for one that has ended.
 [[nodiscard]] bool is_concealed(Actor actor, Player from);
 
-/// Whether any of the game's classes has a `visible`.
+/// The library's own: whether any of the game's classes has a `visible`.
 [[nodiscard]] bool has_concealment(const World& world);
 
 }  // namespace ft

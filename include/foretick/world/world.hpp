@@ -47,7 +47,8 @@ public:
     [[nodiscard]] std::int64_t ticks(Duration duration) const;
 
     /// Makes an actor from its class's defaults and the given components, and runs `on_begin`. On
-    /// a client the actor is that client's own. A mistake is reported, and gives an empty handle.
+    /// a client it is predicted within a prediction window, and otherwise that client's alone. A
+    /// mistake is reported, and gives an empty handle.
     template <class... Components>
     Actor spawn(std::string_view class_name, const Components&... components) {
         const std::array<detail::Initial, sizeof...(Components)> initial{

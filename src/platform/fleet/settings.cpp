@@ -24,6 +24,9 @@ struct Setting {
     std::string type;
     std::string help;
     std::function<Result<>(Text)> read;
+    /// An empty variable counts as unset, but a secret that failed to arrive must not open the
+    /// server to all.
+    bool secret = false;
 };
 
 tl::unexpected<Error> expected_other(std::string_view wanted, Text text) {
@@ -71,7 +74,8 @@ std::vector<Setting> settings_of(FleetOptions& options) {
         {"--key-file", "FORETICK_KEY_FILE", "FILE", "Admit only tokens made with this key",
          [&](Text path) {
              return read_key_file(path).map([&](Key key) { listen.backend_key = key; });
-         }},
+         },
+         true},
         {"--public-address", "FORETICK_PUBLIC_ADDRESS", "HOST:PORT",
          "What tokens name, if Agones does not say",
          [&](Text text) {
@@ -126,8 +130,7 @@ Result<> read_setting(const Setting& setting, const CLI::Option& flag) {
     const char* const variable = std::getenv(setting.variable.c_str());
     const bool has_flag = flag.count() > 0;
     if (!has_flag && variable == nullptr) return {};
-    // A secret that failed to arrive must not open the server to all.
-    if (!has_flag && *variable == '\0' && setting.flag != "--key-file") return {};
+    if (!has_flag && *variable == '\0' && !setting.secret) return {};
     return setting.read(has_flag ? flag.results().back() : variable).map_error([&](Error error) {
         error.message =
             fmt::format("{}: {}", has_flag ? setting.flag : setting.variable, error.message);

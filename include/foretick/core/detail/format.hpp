@@ -87,6 +87,7 @@ struct Format {
     std::size_t limit = 0;      ///< A container's most items.
     Container container;
     std::string codec;
+    std::size_t size = 0;  ///< Of the type that the codec is for.
     std::function<void(const void*, BitWriter&)> write;
     std::function<void(void*, BitReader&)> read;
     std::function<std::string(const void*)> show;

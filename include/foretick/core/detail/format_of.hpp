@@ -61,7 +61,13 @@ std::size_t offset_of(Member Owner::* member) {
 template <class T>
 Container container_of() {
     Container ops;
-    ops.clear = [](void* self) { *static_cast<T*>(self) = T{}; };
+    ops.clear = [](void* self) {
+        if constexpr (requires(T items) { items.clear(); }) {
+            static_cast<T*>(self)->clear();  // It keeps its memory.
+        } else {
+            *static_cast<T*>(self) = T{};
+        }
+    };
     ops.size = [](const void* self) -> std::size_t {
         if constexpr (IsOptional<T>) {
             return static_cast<const T*>(self)->has_value() ? 1 : 0;
@@ -160,6 +166,7 @@ Format codec_format(const Codec<T>& codec) {
     Format format;
     format.kind = Format::Kind::custom;
     format.codec = codec.name;
+    format.size = sizeof(T);
     if (!codec.write || !codec.read) format.mistake = "a codec needs both write and read";
     format.write = [write = codec.write](const void* value, BitWriter& out) {
         write(*static_cast<const T*>(value), out);

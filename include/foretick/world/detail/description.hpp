@@ -92,6 +92,7 @@ struct ClassInfo {
     std::vector<HitboxInfo> hitboxes;
     bool rewound = false;
     std::vector<Handler<void(Actor, const void*, const Prediction&)>> on_event;
+    std::string mistake;
 };
 
 struct PlacedInfo {
@@ -124,6 +125,7 @@ struct ContextInfo {
     std::string name;
     std::function<Result<>(void*)> prepare;
     std::function<std::string(const void*)> layout;
+    std::string codec;
     std::function<void(const void*, BitWriter&)> write;
     std::function<void(void*, BitReader&)> read;
 };

@@ -28,6 +28,7 @@ public:
     }
 
     void pop(std::size_t count) { begin_ += count; }
+    void reserve(std::size_t count) { items_.reserve(count); }
 
     /// Frees the memory that the present items do not need.
     void trim() {

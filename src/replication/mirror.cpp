@@ -275,8 +275,7 @@ bool cool(Mirror& mirror, Tick now) {
             mirror.hot &= ~(LaneMask{1} << lane);
     });
     if (mirror.hot == before) return false;
-    if (mirror.hot == 0) mirror.cooled_at = now;
-    mirror.cold_change.before = now;
+    mirror.cooled_at = mirror.cold_change.before = now;
     return true;
 }
 

@@ -14,6 +14,8 @@ Tick next_turn(const ActorRecord& actor, Tick now) {
     return now + (interval - (now.number + actor.index) % interval) % interval;
 }
 
+std::size_t blocks_needed(const Mirror& mirror) { return blocks_for(std::bit_width(mirror.hot)); }
+
 }  // namespace
 
 void Mirrors::capture_in_turn(Mirror& mirror) {
@@ -40,14 +42,16 @@ Mirror* Mirrors::capture_next_waiting() {
 void Mirrors::note_news(Mirror& mirror, const Changes& changes) {
     news_.push_back({mirror.actor->index, changes});
     prefetch(&mirror.observers);
-    if (changes.heat) extend_history(mirror);
+    if (changes.heat && blocks_needed(mirror) > mirror.history_blocks) fit_history(mirror);
 }
 
-void Mirrors::extend_history(Mirror& mirror) {
-    const std::size_t blocks = blocks_for(std::bit_width(mirror.hot));
-    if (blocks <= mirror.history_blocks) return;
+/// Moves it to a place that is just long enough for the lanes that are hot.
+void Mirrors::fit_history(Mirror& mirror) {
+    const std::size_t blocks = blocks_needed(mirror);
     const MotionHistory::Place place = history_.allocate(*mirror.layout, blocks);
-    if (mirror.history_blocks != 0) history_.move(mirror.history, mirror.history_blocks, place);
+    if (mirror.history_blocks != 0)
+        history_.copy(mirror.history, std::min<std::size_t>(blocks, mirror.history_blocks), place);
+    release_history(mirror);
     mirror.history = place;
     mirror.history_blocks = static_cast<std::uint8_t>(blocks);
     const std::uint32_t index = mirror.actor->index;
@@ -136,8 +140,12 @@ void Mirrors::cool_one_group() {
         const std::uint32_t index = place * cooling_groups + group;
         Mirror& mirror = mirrors_[index];
         if (cool(mirror, now)) news_.push_back({index, {.heat = true}});
-        // A client may still guess from versions that it had before the actor cooled.
-        if (mirror.hot == 0 && now - mirror.cooled_at >= history_rows) release_history(mirror);
+        // A client may still guess from versions that it had before a lane cooled.
+        if (now - mirror.cooled_at < history_rows) return;
+        if (mirror.hot == 0) return release_history(mirror);
+        if (blocks_needed(mirror) == mirror.history_blocks) return;
+        fit_history(mirror);
+        news_.push_back({index, {.heat = true}});
     });
 }
 

@@ -71,7 +71,7 @@ private:
     void show_restricted(Mirror& mirror);
     bool show_restricted(Mirror& mirror, const RestrictedItems& list);
     void cool_one_group();
-    void extend_history(Mirror& mirror);
+    void fit_history(Mirror& mirror);
     void release_history(Mirror& mirror);
 
     WorldState& world_;

@@ -11,7 +11,11 @@ MotionHistory::Place MotionHistory::allocate(const ClassLayout& layout, std::siz
     if (vacant.empty()) {
         vacant.push_back(static_cast<Place>(spare_bits_.size()));
         spare_bits_.resize(spare_bits_.size() + lanes);
-        for (Row& row : rows_) row.resize(spare_bits_.size());
+        for (Row& row : rows_) {
+            // There are many rows, so they grow by less than a vector would.
+            if (spare_bits_.size() > row.capacity()) row.reserve(spare_bits_.size() * 9 / 8);
+            row.resize(spare_bits_.size());
+        }
     }
     const Place place = vacant.back();
     vacant.pop_back();
@@ -20,9 +24,8 @@ MotionHistory::Place MotionHistory::allocate(const ClassLayout& layout, std::siz
     return place;
 }
 
-void MotionHistory::move(Place from, std::size_t blocks, Place to) {
+void MotionHistory::copy(Place from, std::size_t blocks, Place to) {
     for (Row& row : rows_) std::copy_n(&row[from], blocks * lanes_per_block, &row[to]);
-    release(from, blocks);
 }
 
 void MotionHistory::advance(Tick now) {

@@ -30,8 +30,7 @@ public:
     static constexpr Place nowhere = ~Place{0};
 
     Place allocate(const ClassLayout& layout, std::size_t blocks);
-    /// Takes the lanes to another place, which is at least as long.
-    void move(Place from, std::size_t blocks, Place to);
+    void copy(Place from, std::size_t blocks, Place to);
     void release(Place place, std::size_t blocks) { vacant_[blocks].push_back(place); }
 
     /// Begins the row of a new tick as a copy of the one before.

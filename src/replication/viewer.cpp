@@ -6,9 +6,23 @@ namespace ft::detail {
 
 namespace {
 
-constexpr std::size_t slots_at_once = 64;
+/// About what a first spawn of the world, or a hitch of half a second, leaves unanswered.
+constexpr std::size_t usual_items_in_flight = 512;
+
+/// Slots are most of a viewer's memory, so many of them grow by less than a vector would. They go
+/// through few sizes, so that what one viewer frees fits another.
+constexpr std::size_t more_slots(std::size_t count) {
+    constexpr std::size_t step = 64;
+    return count < 4 * step ? std::max(step, 2 * count) : count + (count / 8 / step + 1) * step;
+}
 
 }  // namespace
+
+Viewer::Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet,
+               std::vector<Mirror>& mirrors)
+    : index_(index), player_(player), outlet_(outlet), mirrors_(mirrors) {
+    items_in_flight_.reserve(usual_items_in_flight);
+}
 
 Viewer::~Viewer() {
     for (Slot& slot : slots_) {
@@ -19,10 +33,7 @@ Viewer::~Viewer() {
 SlotIndex Viewer::take_slot() {
     if (vacant_.empty()) {
         vacant_.push_back(static_cast<SlotIndex>(slots_.size()));
-        // Slots are most of a viewer's memory, so they grow by less than a vector would, and
-        // through few sizes, so that what one viewer frees fits another.
-        if (slots_.size() == slots_.capacity())
-            slots_.reserve(slots_.size() + slots_at_once * (1 + slots_.size() / 8 / slots_at_once));
+        if (slots_.size() == slots_.capacity()) slots_.reserve(more_slots(slots_.size()));
         slots_.emplace_back();
     }
     const SlotIndex index = vacant_.back();
@@ -121,7 +132,7 @@ void Viewer::apply_changes(SlotIndex index, const Changes& changes) {
     if ((changes.fields & slot.sendable & slot.allowed) != 0) mark_dirty(index);
     if (!changes.heat) return;
     update_hot(index);
-    // The history may have moved, to make room for a lane that this viewer does not get.
+    // The history may have moved, even if the hot lanes that this viewer gets are the same.
     if (slot.streamed && slot.settled()) ledger_.make_plain(index, mirror);
 }
 

@@ -82,8 +82,7 @@ struct SentNote : PacketHead {
 /// The server's knowledge of what one client has. Others decide what it should have.
 class Viewer {
 public:
-    Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet, std::vector<Mirror>& mirrors)
-        : index_(index), player_(player), outlet_(outlet), mirrors_(mirrors) {}
+    Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet, std::vector<Mirror>& mirrors);
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
     ~Viewer();

@@ -82,7 +82,7 @@ public:
     void trim() { packets_.trim(); }
 
 private:
-    detail::Ring<SentPacket> packets_;
+    detail::Ring<SentPacket, 16> packets_;
     Sequence settled_ = 0;
 };
 

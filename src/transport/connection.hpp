@@ -109,7 +109,7 @@ private:
 
     SentPackets sent_;
     ReceivedPackets received_;
-    detail::Ring<Fate> fates_;
+    detail::Ring<Fate, 16> fates_;
     RoundTrip round_trip_;
     Congestion congestion_;
     Pacer pacer_;

@@ -150,7 +150,7 @@ TEST_F(SteadyTick, AllocatesNothingOnTheServerToPatchAKeyedList) {
         const std::size_t before = allocations_so_far();
         bed.server().update(now);
         if (tick >= 10 * tick_rate) on_the_server += allocations_so_far() - before;
-        bed.run_ticks(1);
+        bed.run(bed.server().next_tick_time() - now);
     }
     EXPECT_EQ(on_the_server, 0U);
     EXPECT_EQ(clients[0]->world().actors<Bag>().count(), 20U);

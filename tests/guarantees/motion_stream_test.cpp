@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <map>
 
 #include <glm/gtc/quaternion.hpp>
@@ -119,6 +120,33 @@ TEST(MotionStream, ThePortablePathGivesTheSameBytesAlsoOverSeveralPackets) {
         const Outcome vector = play(MotionStream::on, link, 1200, 150);
         EXPECT_TRUE(vector.converged) << vector.converged.error().message;
         EXPECT_TRUE(vector.bytes == play(MotionStream::portable, link, 1200, 150).bytes);
+    }
+}
+
+TEST(MotionStream, StaysExactWhileALaterLaneHeatsAndCoolsOnAMovingActor) {
+    for (const double loss : {0.0, 0.3}) {
+        TestBed bed(swarm(), {.link = {.latency = 60ms, .loss = loss}});
+        const Client& client = bed.join();
+        bed.player(client).view_from({Viewpoint{}});
+        const std::array bees{bed.world().spawn("Bee"), bed.world().spawn("Bee")};
+        int seen = 0;
+        for (int tick = 0; tick < 1200; ++tick) {
+            for (const Actor& bee : bees) {
+                // They take turns, so each moves into the history that the other has left.
+                Body& body = bee.edit<Body>();
+                body.position = glm::vec3(static_cast<float>(tick * tick % 37));
+                if ((tick + (bee == bees[0] ? 0 : 200)) % 400 < 10) body.health = tick % 100;
+            }
+            bed.run_ticks(1);
+            for (const Actor copy : client.world().actors<Body>()) {
+                const glm::vec3 at = copy.get<Body>().position;
+                ASSERT_EQ(at, glm::vec3(std::round(at.x))) << tick;
+                ++seen;
+            }
+        }
+        EXPECT_GT(seen, 2000);
+        bed.run(2s);
+        EXPECT_TRUE(bed.converged());
     }
 }
 

@@ -156,7 +156,7 @@ def fingerprint() -> list[tuple[str, int]]:
     beam = "beam" + record(pulses=whole("i32")).signature() + " start"
     pieces += [("level Cellar", b""),
                ("level Yard", b"Gate Crate 2;" + b"".join(field.default() for field in CARGO)),
-               ("the abilities in C++", beam.encode())]
+               ("the abilities in C++", b"rules" + beam.encode())]
     return [(name, fnv(text)) for name, text in pieces]
 
 

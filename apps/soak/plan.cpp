@@ -40,6 +40,7 @@ ft::ServerOptions Plan::server_options(Dice& dice) const {
     options.motion_stream = dice.one_of({on, on, portable, off});
     options.first_tick = first_tick(dice, tick_rate);
     options.share_side_effects = true;
+    options.check_edits = between_ticks;
     return options;
 }
 

@@ -44,6 +44,7 @@ ServerState::ServerState(std::unique_ptr<const Catalog> catalog, const ServerOpt
         commands.run_direct();
     };
     commands.side_effects().connect(hooks_);
+    if (options.check_edits) edit_check_.emplace();
     if (options.host) add_player(world, true);
     if (const ClassLayout* layout = world.catalog->find_class(world.catalog->options().game_state))
         world.game_state = handle(allocate_actor(world, *layout, Role::authority));
@@ -102,7 +103,9 @@ void ServerState::run_tick() {
     world.outbox.clear();
     played_for_host_ = held_back_ = witnessed_ = 0;
     poses.record(static_cast<double>(tick.number));
+    if (edit_check_) edit_check_->compare(world);
     retire(world);
+    if (edit_check_) edit_check_->report(world);
     if (lobby) lobby->flush();
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "prediction/pose_history.hpp"
+#include "session/edit_check.hpp"
 #include "session/host_view.hpp"
 #include "session/lobby.hpp"
 #include "world/tick.hpp"
@@ -46,6 +47,7 @@ private:
     double sends_per_tick_;
     TickHooks hooks_;
     HostView host_view_;
+    std::optional<EditCheck> edit_check_;
     std::vector<Actor> hosts_actors_;
     Time now_;
     std::size_t played_for_host_ = 0;  // How far into the outbox, which may last several ticks.

@@ -138,7 +138,7 @@ TEST(Races, AnOwnerThatLosesTheActorHearsTheEndOfItsAbilities) {
     EXPECT_EQ(game.running[&game.owner.world()], 0);
 }
 
-TEST(Races, LoopsThatAreYearsOverdueAreNotCaughtUpOn) {
+TEST(Races, LoopsThatAreOverAMinuteOverdueAreNotCaughtUpOn) {
     using Kind = ft::StepRule::Kind;
     ft::Game game({.name = "overdue"});
     game.actor<ft::Abilities>("Hero");
@@ -160,12 +160,16 @@ TEST(Races, LoopsThatAreYearsOverdueAreNotCaughtUpOn) {
     early.run(100ms);
     ASSERT_TRUE(ft::abilities(hero).montage());
 
-    ft::TestBed late(game, {.server = {.first_tick = {std::int64_t{1} << 40}}});
-    const ft::Actor copy = late.world().spawn("Hero", hero.get<ft::Abilities>());
-    ft::abilities(copy).activate("Hum");
-    late.run(100ms);
-    EXPECT_FALSE(ft::abilities(copy).montage());
-    EXPECT_THAT(late.problems(), IsEmpty());
+    // The montage was due to loop in its first second.
+    constexpr std::int64_t second = 60;
+    for (const std::int64_t tick : {60 * second, 62 * second, std::int64_t{1} << 40}) {
+        ft::TestBed late(game, {.server = {.first_tick = {tick}}});
+        const ft::Actor copy = late.world().spawn("Hero", hero.get<ft::Abilities>());
+        ft::abilities(copy).activate("Hum");
+        late.run(100ms);
+        EXPECT_EQ(ft::abilities(copy).montage().has_value(), tick == 60 * second) << tick;
+        EXPECT_THAT(late.problems(), IsEmpty());
+    }
 }
 
 }  // namespace

@@ -8,12 +8,13 @@ namespace {
 
 /// About what a first spawn of the world, or a hitch of half a second, leaves unanswered.
 constexpr std::size_t usual_items_in_flight = 512;
+constexpr std::size_t usual_slots = 256;
 
 /// Slots are most of a viewer's memory, so many of them grow by less than a vector would. They go
 /// through few sizes, so that what one viewer frees fits another.
 constexpr std::size_t more_slots(std::size_t count) {
     constexpr std::size_t step = 64;
-    return count < 4 * step ? std::max(step, 2 * count) : count + (count / 8 / step + 1) * step;
+    return count + (count / 8 / step + 1) * step;
 }
 
 }  // namespace
@@ -21,6 +22,10 @@ constexpr std::size_t more_slots(std::size_t count) {
 Viewer::Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet,
                std::vector<Mirror>& mirrors)
     : index_(index), player_(player), outlet_(outlet), mirrors_(mirrors) {
+    // A viewer takes its usual memory at once, so it fits the hole that the last to leave has left,
+    // and a full server's memory does not creep as its players wander.
+    slots_.resize(usual_slots);
+    slots_.clear();
     items_in_flight_.reserve(usual_items_in_flight);
 }
 

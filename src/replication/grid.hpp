@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include <glm/ext/vector_double3.hpp>
 
+#include "core/cache.hpp"
 #include "core/recycling.hpp"
 #include "foretick/world/options.hpp"
 
@@ -49,11 +51,16 @@ public:
 
     /// Calls `visit` for the residents within reach, and for some beyond.
     void each_near(const glm::dvec3& position, const auto& visit) const {
+        // Each cell is loaded while the one before is visited.
+        std::span<const Resident> loaded;
         each_place(area_around(position), [&](std::int32_t across, std::int32_t along) {
             const auto found = cells_.find(key_of(across, along));
             if (found == cells_.end()) return;
-            for (const Resident& resident : found->second.residents) visit(resident);
+            prefetch_items(found->second.residents);
+            for (const Resident& resident : loaded) visit(resident);
+            loaded = found->second.residents;
         });
+        for (const Resident& resident : loaded) visit(resident);
     }
 
 private:

@@ -35,6 +35,11 @@ public:
         return *(reinterpret_cast<Tick*>(middle_) - 1 - lane);
     }
 
+    /// For a record of the whole actor, which reads all of both.
+    void prefetch_whole(std::size_t count) const {
+        prefetch_all(memory_.get(), middle_ - memory_.get() + count * sizeof(Lane) + cache_line);
+    }
+
 private:
     static constexpr std::size_t half_line = cache_line / 2;
 

@@ -140,10 +140,10 @@ void Mirrors::cool_one_group() {
         const std::uint32_t index = place * cooling_groups + group;
         Mirror& mirror = mirrors_[index];
         if (cool(mirror, now)) news_.push_back({index, {.heat = true}});
+        if (blocks_needed(mirror) == mirror.history_blocks) return;
         // A client may still guess from versions that it had before a lane cooled.
         if (now - mirror.cooled_at < history_rows) return;
         if (mirror.hot == 0) return release_history(mirror);
-        if (blocks_needed(mirror) == mirror.history_blocks) return;
         fit_history(mirror);
         news_.push_back({index, {.heat = true}});
     });

@@ -23,6 +23,7 @@ glm::dvec3 sane(const glm::dvec3& position) {
 
 Proximity::Proximity(const GameOptions& game, const std::vector<double>& radii)
     : slack_(slack_metres * game.units_per_metre),
+      has_radii_(std::ranges::any_of(radii, [](double radius) { return radius > 0; })),
       kinds_(1),
       grid_(game.up, (radii.empty() ? 0 : std::ranges::max(radii)) + 2 * slack_) {
     for (const double radius : radii) {
@@ -87,7 +88,7 @@ void Proximity::reanchor_body(const Resident& to) {
     }
 }
 
-void Proximity::change_zone(Watcher& watcher, std::uint32_t body, Zone before, Zone after) {
+void Proximity::change_zone(Watcher& watcher, std::uint32_t body, Zone before, Zone after) const {
     bool was_inside = before == Zone::inside;
     if (before == Zone::edge) {
         const auto pair = std::ranges::find(watcher.edge, body, &EdgePair::body);
@@ -95,6 +96,7 @@ void Proximity::change_zone(Watcher& watcher, std::uint32_t body, Zone before, Z
         watcher.edge.pop_back();
     }
     if (after == Zone::edge) {
+        prefetch_body(body);
         watcher.edge.push_back({body, was_inside});
     } else if (was_inside != (after == Zone::inside)) {
         watcher.crossed.push_back(body);
@@ -104,11 +106,11 @@ void Proximity::change_zone(Watcher& watcher, std::uint32_t body, Zone before, Z
 void Proximity::move_watcher(std::uint32_t watcher, const std::optional<glm::dvec3>& position) {
     Watcher& moved = watchers_[watcher];
     const glm::dvec3 here = position ? moved.position = sane(*position) : moved.position;
+    const Body* const bodies = bodies_.data();
+    for (const EdgePair& pair : moved.edge) prefetch(&bodies[pair.body]);
     if (!position || !moved.anchor || distance_squared(*moved.anchor, here) > slack_ * slack_)
         reanchor_watcher(moved, position ? std::optional(here) : std::nullopt);
 
-    const Body* const bodies = bodies_.data();
-    for (const EdgePair& pair : moved.edge) prefetch(&bodies[pair.body]);
     for (EdgePair& pair : moved.edge) {
         const Body& body = bodies[pair.body];
         const bool inside = distance_squared(here, body.position) <= kinds_[body.kind].radius;
@@ -138,7 +140,7 @@ void Proximity::reanchor_watcher(Watcher& watcher, const std::optional<glm::dvec
                 watcher.crossed.push_back(resident.body);
         });
     }
-    if (!to) return;
+    if (!to || !has_radii_) return;
     grid_.each_near(*to, [&, here = to](const Resident& resident) {
         const Zone after = zone(here, resident);
         if (jumped ? after == Zone::outside : after != Zone::edge) return;
@@ -152,7 +154,9 @@ void Proximity::settle(std::uint32_t watcher) {
     Watcher& moved = watchers_[watcher];
     moved.crossed.clear();
     if (!std::exchange(moved.reanchored, false)) return;
-    const Grid::Area area = moved.anchor ? grid_.area_around(*moved.anchor) : Grid::Area{};
+    // A game in which nothing has a radius needs no cells.
+    const bool is_listed = moved.anchor && has_radii_;
+    const Grid::Area area = is_listed ? grid_.area_around(*moved.anchor) : Grid::Area{};
     if (area != moved.area) grid_.move_watcher(watcher, std::exchange(moved.area, area), area);
 }
 

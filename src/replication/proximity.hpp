@@ -96,10 +96,11 @@ private:
     [[nodiscard]] Zone zone(const std::optional<glm::dvec3>& watcher, const Resident& body) const;
     void reanchor_body(std::uint32_t body, std::uint32_t which_radius);
     void reanchor_body(const Resident& to);
-    static void change_zone(Watcher& watcher, std::uint32_t body, Zone before, Zone after);
+    void change_zone(Watcher& watcher, std::uint32_t body, Zone before, Zone after) const;
     void reanchor_watcher(Watcher& watcher, const std::optional<glm::dvec3>& to);
 
     double slack_;
+    bool has_radii_;
     std::vector<Kind> kinds_;  // After the absent one, two for each radius.
     Grid grid_;
     std::vector<Body> bodies_;

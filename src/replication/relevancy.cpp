@@ -121,10 +121,29 @@ void Relevancy::update() {
     workers_.each(viewers_.size(), [&](std::size_t index, std::size_t /*share*/) {
         if (viewers_[index]) look(*viewers_[index]);
     });
-    for (const auto& viewer : viewers_) {
-        if (viewer) update(*viewer);
+    for (std::size_t index = 0; index < viewers_.size(); ++index) {
+        prefetch_crossings(index);
+        if (viewers_[index]) update(*viewers_[index]);
     }
     changed_.clear();
+}
+
+/// For the next viewers, in two steps. `look` has asked for the mirrors, which tell where the rest
+/// is. Most players have one viewpoint.
+void Relevancy::prefetch_crossings(std::size_t viewer) const {
+    const auto each_crossing = [&](std::size_t index, const auto& visit) {
+        if (index >= viewers_.size() || !viewers_[index]) return;
+        for (const std::uint32_t actor : proximity_.crossings(watcher_for(*viewers_[index], 0))) {
+            if (const Mirror& mirror = mirrors_.all()[actor]; mirror.actor != nullptr)
+                visit(mirror);
+        }
+    };
+    each_crossing(viewer + 2, [](const Mirror& mirror) {
+        prefetch_all(mirror.actor);
+        prefetch(mirror.observers.data());
+        mirror.lanes.prefetch_whole(mirror.layout->field_of_lane.size());
+    });
+    each_crossing(viewer + 1, [](const Mirror& mirror) { prefetch(mirror.actor->block.at()); });
 }
 
 void Relevancy::look(Viewer& viewer) {
@@ -136,10 +155,8 @@ void Relevancy::look(Viewer& viewer) {
         const bool kept = i < viewpoints.size();
         proximity_.move_watcher(watcher_for(viewer, i),
                                 kept ? std::optional(viewpoints[i].position) : std::nullopt);
-        for (const std::uint32_t actor : proximity_.crossings(watcher_for(viewer, i))) {
+        for (const std::uint32_t actor : proximity_.crossings(watcher_for(viewer, i)))
             prefetch_all(&mirrors_.all()[actor]);
-            prefetch(&world_.actors[actor]);
-        }
     }
 }
 

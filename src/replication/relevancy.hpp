@@ -85,6 +85,7 @@ private:
     void note_in_full(Mirror& mirror);
     void locate(const ActorRecord& actor);
     void look(Viewer& viewer);
+    void prefetch_crossings(std::size_t viewer) const;
     void update(Viewer& viewer);
     void review_crossings(Viewer& viewer, std::size_t viewpoint);
     void review_everything(Viewer& viewer);

@@ -90,7 +90,8 @@ std::size_t Scheduler::gather_records(const Viewer& viewer) {
         }
         const Mirror& mirror = viewer.mirrors_[slot.actor];
         prefetch(&mirror.cold_change);
-        prefetch(mirror.lanes.data());
+        slot.spawn_acked ? prefetch(mirror.lanes.data())
+                         : mirror.lanes.prefetch_whole(mirror.layout->field_of_lane.size());
         most += mirror.record_bytes * 8 + usual_gap_bits + (slot.spawn_acked ? 0 : most_spawn_bits);
     });
     return most;

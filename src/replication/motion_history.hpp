@@ -21,8 +21,8 @@ constexpr std::size_t blocks_for(std::size_t lanes) {
 }
 
 /// The recent lanes of hot actors, shared by all clients. An actor's place is a run of whole
-/// blocks, up to the last lane that has been hot. The actors of one tick lie together, because that
-/// is how every client reads them.
+/// blocks, up to the last lane that was hot of late. The actors of one tick lie together, because
+/// that is how every client reads them.
 class MotionHistory {
 public:
     /// The index of the first lane.

@@ -23,7 +23,8 @@ Viewer::Viewer(ViewerIndex index, PlayerRecord& player, Outlet& outlet,
                std::vector<Mirror>& mirrors)
     : index_(index), player_(player), outlet_(outlet), mirrors_(mirrors) {
     // A viewer takes its usual memory at once, so it fits the hole that the last to leave has left,
-    // and a full server's memory does not creep as its players wander.
+    // and a full server's memory does not creep as its players wander. Unlike `reserve`, this
+    // also writes to the pages.
     slots_.resize(usual_slots);
     slots_.clear();
     items_in_flight_.reserve(usual_items_in_flight);

@@ -206,7 +206,7 @@ private:
     std::vector<SlotIndex> vacant_;
     BitSet dirty_;
     Ledger ledger_;
-    // With room for a hitch of half a second, so that one does not add to a full server's memory.
+    // With room for a short hitch, so that one does not add to a full server's memory.
     Ring<SentNote, 16> in_flight_;
     RunQueue<PacketItem> items_in_flight_;
     GroupSender group_;

@@ -27,8 +27,9 @@ void EditCheck::compare(const WorldState& world) {
         if (!actor.alive()) continue;
         Copy& copy = copies_[index];
         const bool is_new = std::exchange(copy.life, actor.life) != actor.life;
+        const std::size_t known = problems_.size();
         if (!is_new) find_bypasses(actor, copy.block, problems_);
-        if (is_new || actor.touched != 0) copy.block = actor.block;
+        if (is_new || actor.touched != 0 || problems_.size() != known) copy.block = actor.block;
     }
 }
 

@@ -58,8 +58,8 @@ struct ServerOptions {
     /// Sends a client with `check_prediction` the names of all that was done under its keys. That
     /// costs time and may tell secrets, so it is for tests. A `TestBed` turns it on.
     bool share_side_effects = false;
-    /// Reports each field that changes without a call of `edit`, as through a reference kept from
-    /// an earlier tick. It compares every actor on every tick, so it is for tests.
+    /// Reports each field that changes between two sends without a call of `edit`, as through a
+    /// reference kept from an earlier tick. It compares every actor each time, so it is for tests.
     bool check_edits = false;
 };
 

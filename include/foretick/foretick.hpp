@@ -11,6 +11,7 @@
 #include "foretick/movement/mover.hpp"
 #include "foretick/movement/solid_world.hpp"
 #include "foretick/platform/environment.hpp"
+#include "foretick/platform/keys.hpp"
 #include "foretick/platform/run.hpp"
 #include "foretick/platform/udp.hpp"
 #include "foretick/prediction/rewind.hpp"

@@ -147,10 +147,6 @@ private:
     Misfit misfit_;
 };
 
-std::size_t read_length(BitReader& in, std::size_t limit) {
-    return in.read_below(std::min(limit, in.bits_left() / 8) + 1, length_order);
-}
-
 void read_keyed(const Format& format, void* value, BitReader& in, Precision precision) {
     format.container.clear(value);
     std::optional<std::int64_t> last;
@@ -181,10 +177,12 @@ bool same_number(const Quantiser& number, const void* a, const void* b, double t
     return same;
 }
 
-bool same_items(const Format& format, const void* a, const void* b, double tolerance) {
+bool same_items(const Format& format, const void* a, const void* b, double tolerance,
+                BitWriter& scratch) {
     if (format.container.size(a) != format.container.size(b)) return false;
     const auto same = [&](const ItemRef& x, const ItemRef& y) {
-        return x.key == y.key && same_value(format.parts.front(), x.value, y.value, tolerance);
+        return x.key == y.key &&
+               same_value(format.parts.front(), x.value, y.value, tolerance, scratch);
     };
     return std::ranges::equal(ItemRefs(format, a).items, ItemRefs(format, b).items, same);
 }
@@ -238,24 +236,40 @@ void read_struct(const Format& format, void* value, BitReader& in) {
 }
 
 bool same_value(const Format& format, const void* a, const void* b, double tolerance) {
+    BitWriter scratch;
+    return same_value(format, a, b, tolerance, scratch);
+}
+
+bool same_value(const Format& format, const void* a, const void* b, double tolerance,
+                BitWriter& scratch) {
     if (format.kind == Format::Kind::number) return same_number(format.number, a, b, tolerance);
     if (format.kind == Format::Kind::record) {
         return std::ranges::all_of(format.parts, [&](const Format& part) {
-            return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset),
-                              tolerance);
+            return same_value(part, offset_by(a, part.offset), offset_by(b, part.offset), tolerance,
+                              scratch);
         });
     }
-    if (!format.parts.empty()) return same_items(format, a, b, tolerance);
+    if (!format.parts.empty()) return same_items(format, a, b, tolerance, scratch);
     // Objects that are alike in memory need not be written out to be compared.
     if (format.kind == Format::Kind::custom
             ? std::memcmp(a, b, format.size) == 0
             : std::ranges::equal(bytes_of(format, a), bytes_of(format, b)))
         return true;
-    BitWriter x;
-    BitWriter y;
-    write_value(format, a, x, Precision::exact);
-    write_value(format, b, y, Precision::exact);
-    return std::ranges::equal(x.bytes(), y.bytes());
+    scratch.clear();
+    const Drafted first(scratch, [&] { write_value(format, a, scratch, Precision::exact); });
+    write_value(format, b, scratch, Precision::exact);
+    return std::ranges::equal(first.items, scratch.bytes());
+}
+
+void copy_bits(BitReader& in, std::size_t count, BitWriter& out) {
+    for (unsigned piece = 0; count != 0; count -= piece) {
+        piece = static_cast<unsigned>(std::min<std::size_t>(count, max_bits_at_once));
+        out.write(in.read(piece), piece);
+    }
+}
+
+std::size_t read_length(BitReader& in, std::size_t limit) {
+    return in.read_below(std::min(limit, in.bits_left() / 8) + 1, length_order);
 }
 
 void write_buffer(Bytes bytes, BitWriter& out) {

@@ -32,8 +32,17 @@ Misfit write_value(const Format& format, const void* value, BitWriter& out,
 void read_value(const Format& format, void* value, BitReader& in,
                 Precision precision = Precision::quantised);
 
+/// As the other `same_value`, but it writes in `scratch` what it cannot compare in place.
+bool same_value(const Format& format, const void* a, const void* b, double tolerance,
+                BitWriter& scratch);
+
+void copy_bits(BitReader& in, std::size_t count, BitWriter& out);
+
 /// Of the codes for a length, and for a keyed item's key.
 inline constexpr unsigned length_order = 3;
+
+/// A number of bytes that is at most `limit`, and that `in` still has.
+std::size_t read_length(BitReader& in, std::size_t limit);
 
 /// A run of bytes after its length.
 void write_buffer(Bytes bytes, BitWriter& out);

@@ -134,7 +134,8 @@ void Overlays::stop_blending(const Overlay& overlay, ActorRecord& target) {
     overlay.apply(layout, scratch_);
     each_bit(blending, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
-        if (!same_value(field.format(), scratch_.at(field.offset), target.block.at(field.offset)))
+        if (!same_value(field.format(), scratch_.at(field.offset), target.block.at(field.offset), 0,
+                        target.world->scratch))
             layout.copy_fields(field_bit(index), drawn_copy(target), target.block);
     });
 }

@@ -105,7 +105,8 @@ std::optional<Correction> PredictedActor::check(const GroupMember* news, Tick ti
         const FieldLayout& field = news->layout->fields[std::countr_zero(left)];
         const void* ours = predicted->at(field.offset);
         const void* theirs = news->state.at(field.offset);
-        if (same_value(field.format(), ours, theirs, field.tolerance)) continue;
+        if (same_value(field.format(), ours, theirs, field.tolerance, record()->world->scratch))
+            continue;
         if (differs_by_restricted_items(field, *record(), *predicted, news->state)) {
             surplus = true;
             continue;

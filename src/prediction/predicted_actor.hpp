@@ -49,7 +49,11 @@ public:
     /// Null if it was not there, or that tick is no longer kept.
     [[nodiscard]] const Value* state_at(Tick tick) const;
 
-    [[nodiscard]] bool controlled() const { return controlled_; }
+    [[nodiscard]] bool controlled_now() const {
+        const ActorRecord* actor = record();
+        return controlled_ && actor != nullptr && actor->alive() &&
+               actor->role == Role::autonomous_proxy;
+    }
     [[nodiscard]] FieldMask fields() const { return fields_; }
     [[nodiscard]] Tick alive_until() const { return alive_until_; }
     [[nodiscard]] InputTrack* inputs() { return inputs_ ? &*inputs_ : nullptr; }

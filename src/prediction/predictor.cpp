@@ -237,11 +237,13 @@ std::vector<Actor> Predictor::controlled() const {
 void Predictor::list_controlled(std::vector<Actor>& actors) const {
     actors.clear();
     for (const PredictedActor& member : members_) {
-        ActorRecord* actor = member.record();
-        if (member.controlled() && actor != nullptr && actor->alive() &&
-            actor->role == Role::autonomous_proxy)
-            actors.push_back(handle(*actor));
+        if (member.controlled_now()) actors.push_back(handle(*member.record()));
     }
+}
+
+Actor Predictor::first_controlled() const {
+    const auto first = std::ranges::find_if(members_, &PredictedActor::controlled_now);
+    return first != members_.end() ? handle(*first->record()) : Actor{};
 }
 
 }  // namespace ft::detail

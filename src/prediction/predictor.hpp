@@ -47,6 +47,7 @@ public:
     /// The newest tick that inputs were made for.
     [[nodiscard]] Tick input_tick() const { return input_tick_; }
     [[nodiscard]] std::vector<Actor> controlled() const;
+    [[nodiscard]] Actor first_controlled() const;
     [[nodiscard]] std::deque<PredictedActor>& members() { return members_; }
     [[nodiscard]] Samplers& samplers() { return samplers_; }
     [[nodiscard]] PredictedCommands& commands() { return commands_; }

@@ -143,7 +143,6 @@ void DownlinkMeter::count_record(SlotIndex slot, CountingReader& in) {
     if (layout == nullptr) return;
     lanes_.resize(std::max(lanes_.size(), layout->field_of_lane.size()));
     each_bit(head.fields, [&](std::uint32_t field) {
-        packed_.clear();
         read_record_fields({.fields = field_bit(field)}, *layout, lanes_.data(), packed_, {}, in);
         costs_.add(CostKey::of_field(CostKind::record, *layout, field), in.take());
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -53,7 +54,7 @@ private:
     // Scratch space.
     Buffer bytes_;
     std::vector<Lane> lanes_;
-    std::vector<PackedUpdate> packed_;
+    std::array<PackedUpdate, 1> packed_;
 };
 
 }  // namespace ft::detail

@@ -62,13 +62,12 @@ std::size_t GroupListSender::memory() const {
 }
 
 bool GroupListReceiver::apply(BitReader& in) {
-    PackedUpdate update;
     std::size_t updated = 0;
     while (in.read_flag()) {
         List& list = lists_[in.read_below(std::uint64_t{1} << 32, list_serial_order)];
         list.version = ++versions_so_far_;
-        read_packed_update(update, in);
-        if (!in.ok() || !apply_list_update(update, list.items)) return false;
+        read_packed_update(update_, in);
+        if (!in.ok() || !apply_list_update(update_, list.items, scratch_)) return false;
         // Each costs as much as its whole list, and all are of one group.
         updated += list.items.size();
         if (updated > max_group_bytes) return false;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "replication/packed_field.hpp"
+#include "replication/packed_update.hpp"
 
 // The keyed lists of a prediction group. Among its words, an item that came, went or grew would
 // move all that follows it. So a word holds only a list's serial number, and the items that have
@@ -72,6 +73,8 @@ private:
 
     std::map<std::uint32_t, List> lists_;
     std::uint64_t versions_so_far_ = 0;
+    PackedUpdate update_;
+    BitWriter scratch_;
 };
 
 }  // namespace ft::detail

@@ -1,8 +1,6 @@
 #include "replication/packed_field.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -24,44 +22,12 @@ BitReader reader_at(Bytes bytes, std::size_t bit) {
     return in;
 }
 
-/// Takes as many of the bits that are left as one read can.
-unsigned take_piece(std::uint32_t& left) {
-    const unsigned count = std::min(left, max_bits_at_once);
-    left -= count;
-    return count;
-}
-
-void copy_bits(BitReader in, std::uint32_t bits, BitWriter& out) {
-    while (const unsigned count = take_piece(bits)) out.write(in.read(count), count);
-}
-
-bool same_bits(BitReader one, BitReader other, std::uint32_t bits) {
-    while (const unsigned count = take_piece(bits)) {
-        if (one.read(count) != other.read(count)) return false;
+bool same_bits(BitReader one, BitReader other, std::uint32_t count) {
+    for (unsigned piece = 0; count != 0; count -= piece) {
+        piece = std::min(count, max_bits_at_once);
+        if (one.read(piece) != other.read(piece)) return false;
     }
     return true;
-}
-
-/// The changes must be in the order of their keys, so that one pass merges them.
-bool patch(Bytes changes, Buffer& bytes) {
-    BitReader list(bytes);
-    std::vector<KeyedItem> before = read_items(list, max_value_bytes);
-    std::vector<KeyedItem> items;
-    auto next = before.begin();
-    BitReader in(changes);
-    for (std::optional<std::int64_t> last; in.read_flag();) {
-        const std::int64_t key = in.read_signed(length_order);
-        if (std::exchange(last, key) >= key) return false;
-        for (; next != before.end() && next->key <= key; ++next) {
-            if (next->key != key) items.push_back(std::move(*next));
-        }
-        if (in.read_flag()) read_buffer(items.emplace_back(KeyedItem{key}).bytes, in);
-    }
-    std::move(next, before.end(), std::back_inserter(items));
-    BitWriter out;
-    write_items(items, out);
-    bytes.assign(out.bytes().begin(), out.bytes().end());
-    return in.ok() && bytes.size() <= max_value_bytes;
 }
 
 }  // namespace
@@ -160,7 +126,8 @@ void PackedField::write_joined(const PackedField& more, BitWriter& out) const {
     each_entry(&more, [&](const Entry& entry, Bytes list) {
         if (entry.bits == 0) return;
         out.write_signed(entry.key, length_order);
-        copy_bits(reader_at(list, entry.first_bit), entry.bits, out);
+        BitReader item = reader_at(list, entry.first_bit);
+        copy_bits(item, entry.bits, out);
     });
 }
 
@@ -169,8 +136,9 @@ void PackedField::write_patch(Tick since, const PackedField* more, BitWriter& ou
         if (entry.changed_at <= since) return;
         out.write_flag(true);
         out.write_signed(entry.key, length_order);
-        if (out.write_flag(entry.bits != 0))
-            copy_bits(reader_at(list, entry.first_bit), entry.bits, out);
+        if (!out.write_flag(entry.bits != 0)) return;
+        BitReader item = reader_at(list, entry.first_bit);
+        copy_bits(item, entry.bits, out);
     });
     out.write_flag(false);
 }
@@ -190,21 +158,6 @@ void PackedField::write(const Format& format, Tick since, const PackedField* mor
     });
     const bool partial = out.write_flag(patchable && changes.items.size() < whole.size());
     write_buffer(partial ? Bytes(changes.items) : whole, out);
-}
-
-void read_packed_update(PackedUpdate& update, BitReader& in) {
-    update.partial = in.read_flag();
-    read_buffer(update.bytes, in);
-}
-
-bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes) {
-    return (is_keyed(format) || !update.partial) && apply_list_update(update, bytes);
-}
-
-bool apply_list_update(const PackedUpdate& update, Buffer& bytes) {
-    if (update.partial) return patch(update.bytes, bytes);
-    bytes = update.bytes;
-    return true;
 }
 
 }  // namespace ft::detail

@@ -52,17 +52,4 @@ private:
     Tick forgotten_until_ = never;
 };
 
-/// What `PackedField::write` wrote.
-struct PackedUpdate {
-    std::uint32_t field = 0;
-    bool partial = false;
-    Buffer bytes;
-};
-
-void read_packed_update(PackedUpdate& update, BitReader& in);
-
-/// Brings a client's copy of the bytes up to date. False if the update is malformed.
-bool apply_packed_update(const Format& format, const PackedUpdate& update, Buffer& bytes);
-bool apply_list_update(const PackedUpdate& update, Buffer& bytes);
-
 }  // namespace ft::detail

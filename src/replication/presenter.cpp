@@ -191,7 +191,7 @@ void Presenter::take_in(const Sample& sample) {
 
 void Presenter::take_in(const PackedUpdate& update, const FieldLayout& field, Replica& replica) {
     Buffer& bytes = replica.packed[field.packed_index];
-    malformed_ |= !apply_packed_update(field.format(), update, bytes);
+    malformed_ |= !apply_packed_update(field.format(), update, bytes, world_.scratch);
     work_ += bytes.size() / sizeof(Lane);  // The least change to a list has all of it decoded.
     replica.recount();
 }

@@ -13,7 +13,8 @@ constexpr std::uint64_t any_number = std::uint64_t{1} << 32;
 
 std::size_t heap_of(const Sample& sample) {
     std::size_t bytes = sample.head.receipts.size() * sizeof(Receipt);
-    for (const PackedUpdate& update : sample.packed) bytes += sizeof update + update.bytes.size();
+    for (const PackedUpdate& update : sample.packed)
+        bytes += sizeof update + update.bytes.capacity();
     return bytes;
 }
 
@@ -217,6 +218,7 @@ Sample* Receiver::read_record(SlotIndex index, Tick tick, BitReader& in) {
     Sample& sample = push_sample(slot.replica);
     sample.head = head;
     replica.member = head.member;
+    sample.packed = spares_.take(std::popcount(head.fields & replica.layout->packed));
     read_record_fields(head, *replica.layout, replica.lanes.data(), sample.packed, tick, in);
     sample.lanes = replica.lanes;
     sample.tick = tells_its_tick(head) ? std::min(tick, read_closing_tick(in)) : tick;
@@ -277,7 +279,7 @@ Sample& Receiver::push_sample(const std::shared_ptr<Replica>& replica) {
 void Receiver::pop_sample() {
     Sample& sample = samples_.front();
     sample.replica.reset();
-    sample.packed.clear();
+    spares_.give(std::exchange(sample.packed, {}));
     sample.head.receipts = std::vector<Receipt>();
     sample.charge.set(0);
     samples_.pop();

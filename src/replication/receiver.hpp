@@ -54,7 +54,7 @@ struct Sample {
     double known_from = 0;  ///< The tick that was being drawn when it arrived.
     RecordHead head;
     std::vector<Lane> lanes;
-    std::vector<PackedUpdate> packed;
+    PackedUpdates packed;
     LevelVisit level;
     MemoryCharge charge;  ///< For its packed fields and receipts.
 };
@@ -117,6 +117,7 @@ private:
     std::vector<Slot> slots_;
     Ledger ledger_;
     Ring<PacketNote> unsettled_;
+    SpareUpdates spares_;
     GroupReceiver group_;
     Buffer group_message_;
     PartReceiver parts_;

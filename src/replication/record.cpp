@@ -150,10 +150,14 @@ RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, Bi
 }
 
 void read_record_fields(const RecordHead& head, const ClassLayout& layout, Lane* lanes,
-                        std::vector<PackedUpdate>& packed, Tick now, BitReader& in) {
+                        std::span<PackedUpdate> packed, Tick now, BitReader& in) {
+    auto update = packed.begin();
     each_bit(head.fields, [&](std::uint32_t index) {
         const FieldLayout& field = layout.fields[index];
-        if (field.packed()) read_packed_update(packed.emplace_back(PackedUpdate{index}), in);
+        if (field.packed()) {
+            update->field = index;
+            read_packed_update(*update++, in);
+        }
         for (const Leaf& leaf : field.leaves)
             read_lanes(leaf.number, lanes + leaf.lane, in, origin_of(head, now));
     });

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "replication/packed_update.hpp"
 #include "replication/private_lists.hpp"
 #include "replication/receipts.hpp"
 
@@ -60,7 +61,8 @@ void prepare_record(Mirror& mirror, const Catalog& catalog, BitWriter& scratch);
 
 /// `known` is the class of the actor that the slot holds, if any.
 RecordHead read_record_head(const Catalog& catalog, const ClassLayout* known, BitReader& in);
+/// `packed` must have an update for each packed field of the record.
 void read_record_fields(const RecordHead& head, const ClassLayout& layout, Lane* lanes,
-                        std::vector<PackedUpdate>& packed, Tick now, BitReader& in);
+                        std::span<PackedUpdate> packed, Tick now, BitReader& in);
 
 }  // namespace ft::detail

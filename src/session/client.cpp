@@ -338,10 +338,7 @@ void Client::on_correction(std::function<void(const Correction&)> corrected) {
     state_->predictor.on_correction = std::move(corrected);
 }
 
-Actor Client::pawn() const {
-    const std::vector<Actor> actors = controlled();
-    return actors.empty() ? Actor{} : actors.front();
-}
+Actor Client::pawn() const { return state_->predictor.first_controlled(); }
 
 ClientStats Client::stats() const { return state_->stats(); }
 

@@ -138,8 +138,8 @@ View Server::view() const { return state_->view(); }
 Address Server::address() const {
     return state_->lobby ? state_->lobby->listener().address() : Address{};
 }
-Key Server::public_key() const {
-    return state_->lobby ? state_->lobby->listener().public_key() : Key{};
+PublicKey Server::public_key() const {
+    return state_->lobby ? state_->lobby->listener().public_key() : PublicKey{};
 }
 DropStats Server::drops() const {
     return state_->lobby ? state_->lobby->listener().drops() : DropStats{};

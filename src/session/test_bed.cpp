@@ -85,9 +85,7 @@ struct TestBed::State {
                 }};
     }
 
-    void collect_problems(World& world) {
-        world.on_problem([this](const Error& problem) { problems.push_back(problem); });
-    }
+    void collect_problems(World& world) { detail::Access::state(world).problem_list = &problems; }
 
     Guest& guest(const Client& client) {
         const auto found =

@@ -78,7 +78,7 @@ public:
     [[nodiscard]] Address address() const { return port_.link->address(); }
 
     /// What clients may pin. Zeros on a secure link.
-    [[nodiscard]] Key public_key() const { return gate_->public_key(); }
+    [[nodiscard]] PublicKey public_key() const { return {gate_->public_key()}; }
     [[nodiscard]] const DropStats& drops() const { return drops_; }
 
 private:

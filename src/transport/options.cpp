@@ -92,7 +92,7 @@ Result<> check(const ConnectOptions& options, std::span<const Address> addresses
         {has_token || !addresses.empty(), "there is no address to connect to"},
         {addresses.size() <= most_addresses, "a server may have at most 32 addresses"},
         {std::ranges::all_of(addresses, is_set), "one of the server's addresses is empty"},
-        {options.server_key != Key{}, "server_key is all zeros"},
+        {options.server_key != PublicKey{}, "server_key is all zeros"},
         {!has_token || !link->secure(), "token cannot be used on a secure link"},
         {!options.server_key || !link->secure(), "server_key cannot be used on a secure link"},
         {!has_token || options.password.empty(), "password cannot be used with token"},

@@ -19,6 +19,8 @@ Result<ConnectToken> make_token(const Key& backend_key, const TokenOptions& opti
     });
 }
 
-Key public_key_of(const Key& secret_key) { return transport::netcode::public_half(secret_key); }
+PublicKey public_key_of(const Key& secret_key) {
+    return {transport::netcode::public_half(secret_key)};
+}
 
 }  // namespace ft

@@ -17,7 +17,8 @@ FieldMask catch_up(ActorRecord& actor, Value& old) {
         const void* now = actor.block.at(field.offset);
         const bool reference = (layout.references & field_bit(index)) != 0;
         if (reference && find_actor(*actor.world, load<ActorId>(now)) == nullptr) now = &unresolved;
-        if (same_value(field.format(), now, actor.seen.at(field.offset))) return;
+        if (same_value(field.format(), now, actor.seen.at(field.offset), 0, actor.world->scratch))
+            return;
         if (!old) old = Value(layout.components);
         layout.copy_fields(field_bit(index), old, actor.seen);
         field.info.type.assign(actor.seen.at(field.offset), now);

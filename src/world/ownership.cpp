@@ -24,10 +24,12 @@ bool can_link(ActorRecord& actor, ActorRecord* target, Chain chain) {
         target = find_actor(*actor.world, target->header().*chain);
     }
     if (target == nullptr && length <= max_chain_length) return true;
-    actor.world->report(ErrorCode::over_limit,
-                        fmt::format("a chain of {} through {} would be a loop, or longer than {}",
-                                    chain == &Header::parent ? "parents" : "owners",
-                                    actor.layout->name(), max_chain_length));
+    const std::string fault =
+        target == &actor ? "a loop" : fmt::format("longer than {}", max_chain_length);
+    actor.world->report(
+        ErrorCode::over_limit,
+        fmt::format("a chain of {} through {} would be {}",
+                    chain == &Header::parent ? "parents" : "owners", actor.layout->name(), fault));
     return false;
 }
 

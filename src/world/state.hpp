@@ -194,6 +194,7 @@ struct WorldState {
     std::vector<Actor> unnotified;
     std::vector<Actor> referrers;   ///< Those with a notifying reference.
     std::vector<Value> old_values;  ///< For each class, room for what notifications are given.
+    BitWriter scratch;              ///< For the length of a call that runs no game code but codecs.
     bool population_changed = false;
 
     std::deque<PlayerRecord> players;
@@ -215,6 +216,7 @@ struct WorldState {
     Overlays* overlays = nullptr;  ///< On a client.
 
     std::function<void(const Error&)> on_problem;
+    std::vector<Error>* problem_list = nullptr;  ///< A test bed's, whatever the handler is.
     std::set<std::string> problems;
     std::vector<std::pair<TypeKey, void*>> contexts;
 

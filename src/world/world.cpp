@@ -14,8 +14,11 @@ namespace detail {
 
 void WorldState::report(ErrorCode code, std::string message) {
     constexpr std::size_t max_problems = 1000;
-    if (!on_problem || problems.size() == max_problems || !problems.insert(message).second) return;
-    on_problem({code, std::move(message)});
+    if (!on_problem && problem_list == nullptr) return;
+    if (problems.size() == max_problems || !problems.insert(message).second) return;
+    const Error problem{code, std::move(message)};
+    if (problem_list != nullptr) problem_list->push_back(problem);
+    if (on_problem) on_problem(problem);
 }
 
 ActorRecord* find_even_suspended(const WorldState& world, ActorId id) {

@@ -63,7 +63,13 @@ Game steady_game(int& notifications) {
         .field("count", &Bag::count, when::owner)
         .field("name", &Bag::name, MaxBytes{64})
         .field("items", &Bag::items, Keyed{10});
-    game.actor<Mover>("Hero").on_input([](Actor hero, const Stick& stick, Step& step) {
+    describe_abilities(game).rules(
+        {.attributes = {{.name = "Health", .base = 1000}, {.name = "Mana"}, {.name = "Armour"}},
+         .effects = {{.name = "Burn",
+                      .duration = 1h,
+                      .period = 100ms,
+                      .modifiers = {{"Health", Op::add, -1}}}}});
+    game.actor<Mover, Abilities>("Hero").on_input([](Actor hero, const Stick& stick, Step& step) {
         move(hero, {.move = {stick.move, 0}, .jump = stick.jump}, step);
     });
     game.actor<Body>("Bird", {.relevant_within = 50}).on_tick(circle);
@@ -110,6 +116,7 @@ protected:
 
     void draw() {
         for (const Client* client : clients) {
+            drawn += client->pawn() ? 1 : 0;
             for (const Actor actor : client->view().actors<Body>())
                 drawn += actor.location() ? 1 : 0;
         }
@@ -156,6 +163,15 @@ TEST_F(SteadyTick, AllocatesNothingOnTheServerToPatchAKeyedList) {
     EXPECT_EQ(clients[0]->world().actors<Bag>().count(), 20U);
     for (const Actor mule : clients[0]->world().actors<Bag>())
         EXPECT_LT(mule.get<Bag>().items.at(1), 8);
+}
+
+TEST_F(SteadyTick, AllocatesNothingForAPeriodicEffect) {
+    bed.run(1s);
+    for (const Actor hero : bed.world().actors<Mover>()) abilities(hero).apply("Burn");
+    EXPECT_EQ(allocations_in_ten_seconds([this] { draw(); }), 0U);
+    EXPECT_EQ(clients[0]->world().actors<Abilities>().count(), 3U);
+    for (const Actor hero : clients[0]->world().actors<Abilities>())
+        EXPECT_NEAR(abilities(hero).attribute("Health"), 700, 5);
 }
 
 TEST_F(SteadyTick, IsNotOneWithASpawn) {

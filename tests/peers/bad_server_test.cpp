@@ -334,7 +334,7 @@ TEST(ListUpdates, MustBeInTheOrderOfTheirKeys) {
         Buffer list = list_of(3);
         const PackedUpdate update{.partial = true,
                                   .bytes = {out.bytes().begin(), out.bytes().end()}};
-        return apply_list_update(update, list) && list == list_of(1);
+        return apply_list_update(update, list, out) && list == list_of(1);
     };
     EXPECT_TRUE(removes({1, 2}));
     EXPECT_FALSE(removes({2, 1}));

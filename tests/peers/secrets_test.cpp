@@ -118,7 +118,7 @@ TEST_F(Secrets, AreInNoErrorAboutTheOptionsThatHoldThem) {
         for (const ConnectOptions& options :
              std::vector<ConnectOptions>{{.password = too_long},
                                          {.password = password, .token = token},
-                                         {.server_key = secret_key, .token = token}})
+                                         {.server_key = PublicKey{secret_key}, .token = token}})
             hear_error(
                 Client::create(walkers(), network.add_link(), {address}, {options}, environment));
     }
@@ -132,7 +132,8 @@ TEST_F(Secrets, AreInNoRefusalOrFarewellOfAServerWithAPassword) {
                     .rejoin_window = 1s}});
     listen_to(bed);
     attempt(bed, {{.password = wrong_password}});
-    attempt(bed, {{.password = password, .server_key = secret_key}});  // Not its public half.
+    attempt(bed,
+            {{.password = password, .server_key = PublicKey{secret_key}}});  // Not its public half.
     const Client& first = attempt(bed, {{.password = password}});
     attempt(bed, {{.password = password}});
     const Client& second = attempt(bed, {{.password = password}, first.rejoin_secret()});

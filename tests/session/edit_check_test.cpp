@@ -35,6 +35,8 @@ auto names(const std::string& field) {
 TEST(EditCheck, NamesAWriteThroughAReferenceFromAnEarlierTick) {
     for (const double send_rate : {0.0, 10.0}) {
         TestBed bed(candles(), {.server = {.send_rate = send_rate, .check_edits = true}});
+        int heard = 0;
+        bed.world().on_problem([&](const Error& /*problem*/) { ++heard; });
         const Actor candle = bed.world().spawn("Candle");
         Wick& wick = candle.edit<Wick>();
         Label& label = candle.edit<Label>();
@@ -48,6 +50,7 @@ TEST(EditCheck, NamesAWriteThroughAReferenceFromAnEarlierTick) {
         label.text = "out";
         bed.run_ticks(12);
         EXPECT_THAT(bed.problems(), ElementsAre(names("Wick.length"), names("Label.text")));
+        EXPECT_EQ(heard, 2);
     }
 }
 

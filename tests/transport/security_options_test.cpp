@@ -59,9 +59,10 @@ TEST(SecurityOptions, AListenerNamesTheOptionAtFault) {
 
 TEST(SecurityOptions, ADialerNamesTheOptionAtFault) {
     EXPECT_THAT(dial({.timeout = 0s}), StartsWith("timeout"));
-    EXPECT_THAT(dial({.server_key = Key{}}), StartsWith("server_key"));
+    EXPECT_THAT(dial({.server_key = PublicKey{}}), StartsWith("server_key"));
     EXPECT_THAT(dial({.password = "x", .token = ConnectToken{}}), StartsWith("password"));
-    EXPECT_THAT(dial({.server_key = key_of(1), .token = ConnectToken{}}), StartsWith("server_key"));
+    EXPECT_THAT(dial({.server_key = public_key_of(key_of(1)), .token = ConnectToken{}}),
+                StartsWith("server_key"));
     EXPECT_THAT(dial({}, false, {}), StartsWith("there is no address"));
     EXPECT_THAT(dial({}, false, {Address{}}), StartsWith("one of the server's addresses"));
     EXPECT_THAT(dial({}, false, std::vector(33, server)), StartsWith("a server may have"));
@@ -71,7 +72,7 @@ TEST(SecurityOptions, ASecureLinkRefusesChecksThatItWouldSkip) {
     EXPECT_THAT(listen({.password = "x"}, true), StartsWith("password"));
     EXPECT_THAT(listen({.backend_key = key_of(1)}, true), StartsWith("backend_key"));
     EXPECT_THAT(dial({.password = "x"}, true), StartsWith("password"));
-    EXPECT_THAT(dial({.server_key = key_of(1)}, true), StartsWith("server_key"));
+    EXPECT_THAT(dial({.server_key = public_key_of(key_of(1))}, true), StartsWith("server_key"));
     EXPECT_THAT(dial({.token = ConnectToken{}}, true), StartsWith("token"));
 }
 

@@ -123,7 +123,7 @@ TEST(TokenDesk, AHostGetsFiveGuessesAndThenOneASecond) {
 
 TEST(TokenDesk, AllHostsTogetherGetFiveHundredGuessesAndThenAHundredASecond) {
     DialRig rig;
-    const Key server_key = rig.listen({.password = "right"}).public_key();
+    const Key server_key = rig.listen({.password = "right"}).public_key().bytes;
     netcode::Application guess{{default_protocol_id, netcode::public_half(key_of(9))}};
     transport::ByteWriter box(guess.box);
     netcode::seal_box(box, netcode::password_digest("wrong", server_key), guess.nonce,
@@ -156,7 +156,7 @@ TEST(TokenDesk, ARepeatedApplicationCostsNoGuess) {
 
 TEST(TokenDesk, APinnedKeyOutlivesARestartAndRefusesAnyOther) {
     DialRig rig;
-    const Key pinned = public_key_of(key_of(1));
+    const PublicKey pinned = public_key_of(key_of(1));
     EXPECT_EQ(rig.listen({.secret_key = key_of(1)}).public_key(), pinned);
     rig.listen({.secret_key = key_of(1)});
     EXPECT_EQ(state(rig.join({.server_key = pinned})), "connected");
@@ -166,7 +166,7 @@ TEST(TokenDesk, APinnedKeyOutlivesARestartAndRefusesAnyOther) {
 }
 
 // The server hides its own verdict on the pin, and shows `shown_key` as its own.
-std::string_view join_impostor(const Key& pinned, std::optional<Key> shown_key) {
+std::string_view join_impostor(const PublicKey& pinned, std::optional<Key> shown_key) {
     DialRig rig;
     rig.listen();
     rig.route = [&](Sent& sent) {
@@ -183,10 +183,13 @@ std::string_view join_impostor(const Key& pinned, std::optional<Key> shown_key) 
     return state(rig.join({.server_key = pinned}));
 }
 
+static_assert(!std::is_convertible_v<Key, decltype(ConnectOptions::server_key)> &&
+              !std::is_assignable_v<decltype(ConnectOptions::server_key)&, Key>);
+
 TEST(TokenDesk, TheClientItselfEnforcesThePin) {
-    const Key pinned = public_key_of(key_of(1));
+    const PublicKey pinned = public_key_of(key_of(1));
     EXPECT_EQ(join_impostor(pinned, std::nullopt), "wrong_server_key");
-    EXPECT_EQ(join_impostor(pinned, pinned), "no_answer");
+    EXPECT_EQ(join_impostor(pinned, pinned.bytes), "no_answer");
 }
 
 TEST(TokenDesk, AnOfferForAnotherAttemptIsIgnored) {

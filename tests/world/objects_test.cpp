@@ -152,9 +152,10 @@ TEST_F(Objects, AChainHoldsSixteenActorsAndNoLoop) {
         below.set_owning_actor(above);
         EXPECT_FALSE(below.parent() || below.owning_actor());
     }
-    EXPECT_EQ(problems(bed),
-              (Lines{"a chain of parents through Thing would be a loop, or longer than 16",
-                     "a chain of owners through Thing would be a loop, or longer than 16"}));
+    EXPECT_EQ(problems(bed), (Lines{"a chain of parents through Thing would be longer than 16",
+                                    "a chain of owners through Thing would be longer than 16",
+                                    "a chain of parents through Thing would be a loop",
+                                    "a chain of owners through Thing would be a loop"}));
     bed.run(1s);
     EXPECT_EQ(copy_of(chain.back(), ann).get<Pack>().ammo, 30);
 }

@@ -149,7 +149,7 @@ public:
 
     [[nodiscard]] Address address() const;
     /// What clients may pin with `ConnectOptions::server_key`.
-    [[nodiscard]] Key public_key() const;
+    [[nodiscard]] PublicKey public_key() const;
     [[nodiscard]] DropStats drops() const;
 
 private:

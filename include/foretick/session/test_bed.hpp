@@ -71,7 +71,7 @@ public:
     /// `compare` for every client that is playing.
     [[nodiscard]] Result<> converged();
 
-    /// What the server and the clients have reported to `World::on_problem`, in order.
+    /// What the server and the clients have reported, in order, whoever has `World::on_problem`.
     [[nodiscard]] const std::vector<Error>& problems() const;
     [[nodiscard]] Time now() const;
     /// The bed's Unix time and seeded entropy, for `make_token`. It must not outlive the bed.

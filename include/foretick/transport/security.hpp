@@ -16,8 +16,16 @@
 
 namespace ft {
 
-/// A secret or public key. Any 32 random bytes are a good secret one.
+/// A secret. Any 32 random bytes are a good one.
 using Key = std::array<std::uint8_t, 32>;
+
+/// What anybody may know of a server's secret key. It is a type of its own, so that the secret is
+/// not built into clients by mistake.
+struct PublicKey {
+    std::array<std::uint8_t, 32> bytes{};
+
+    friend bool operator==(const PublicKey&, const PublicKey&) = default;
+};
 
 /// What a backend tells a server about a client. The client can neither read nor change it.
 using TokenData = std::array<std::uint8_t, 256>;
@@ -81,7 +89,7 @@ struct ConnectOptions {
 
     /// Pins the server's public key. With neither this nor a `token`, the connection is encrypted
     /// but the server is not authenticated.
-    std::optional<Key> server_key{};
+    std::optional<PublicKey> server_key{};
 
     /// From the game's backend. It cannot be combined with `password` or `server_key`.
     std::optional<ConnectToken> token{};
@@ -123,6 +131,6 @@ struct TokenOptions {
                                               const Environment& environment);
 
 /// The `ConnectOptions::server_key` of a server whose `ListenOptions::secret_key` is this.
-[[nodiscard]] Key public_key_of(const Key& secret_key);
+[[nodiscard]] PublicKey public_key_of(const Key& secret_key);
 
 }  // namespace ft

@@ -21,7 +21,7 @@ public:
           password_(options.password),
           secret_key_(draw<Key>(environment)),
           hello_{options.protocol_id, public_half(secret_key_),
-                 options.server_key.value_or(Key{})} {}
+                 options.server_key.value_or(PublicKey{}).bytes} {}
 
     void ask(Time now) override {
         const DeskMessage message = applied_ ? DeskMessage(applied_->application) : hello_;

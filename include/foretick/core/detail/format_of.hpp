@@ -59,15 +59,18 @@ std::size_t offset_of(Member Owner::* member) {
 }
 
 template <class T>
+void clear_container(void* self) {
+    if constexpr (requires(T items) { items.clear(); }) {
+        static_cast<T*>(self)->clear();  // It keeps its memory.
+    } else {
+        *static_cast<T*>(self) = T{};
+    }
+}
+
+template <class T>
 Container container_of() {
     Container ops;
-    ops.clear = [](void* self) {
-        if constexpr (requires(T items) { items.clear(); }) {
-            static_cast<T*>(self)->clear();  // It keeps its memory.
-        } else {
-            *static_cast<T*>(self) = T{};
-        }
-    };
+    ops.clear = clear_container<T>;
     ops.size = [](const void* self) -> std::size_t {
         if constexpr (IsOptional<T>) {
             return static_cast<const T*>(self)->has_value() ? 1 : 0;

@@ -17,7 +17,10 @@ using Time = std::chrono::time_point<std::chrono::steady_clock, Duration>;
     return std::chrono::duration<double>(duration).count();
 }
 
+/// It stops at about 127 years either way, and what is not a number gives the least.
 [[nodiscard]] constexpr Duration from_seconds(double seconds) {
+    constexpr double most = 4e9;  // The sum of two still fits.
+    if (!(seconds >= -most && seconds <= most)) seconds = seconds > 0 ? most : -most;
     return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
